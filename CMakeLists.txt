@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.22)
+project(pith VERSION 0.1.0 LANGUAGES CXX)
+
+option(PITH_BUILD_TESTS "Build the tests and benchmarks" OFF)
+option(PITH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Without contraction, every compiler and processor rounds alike.
+add_compile_options(-Wall -Wextra -ffp-contract=off)
+if(PITH_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+add_subdirectory(src)
+add_subdirectory(tools/pith)
+if(PITH_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(tools/bench)
+endif()

@@ -1,0 +1,10 @@
+# Each source file is one program that times the library: rouge.cpp becomes build/bench_rouge.
+add_custom_target(benchmarks)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(bench_${name} ${source})
+  target_link_libraries(bench_${name} PRIVATE pith pith_internals)
+  set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  add_dependencies(benchmarks bench_${name})
+endforeach()

@@ -1,0 +1,41 @@
+"""transformers in float32: the answers that pith must give."""
+
+import json
+from typing import Any
+
+import torch
+from common import WORK
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import __version__ as transformers_version
+from workloads import Workload
+
+
+class Oracle:
+    def __init__(self, workload: Workload) -> None:
+        self.workload = workload
+        self.tokenizer: Any = AutoTokenizer.from_pretrained(workload.model)
+        self.model: Any = AutoModelForSeq2SeqLM.from_pretrained(workload.model, dtype=torch.float32)
+
+    def generate(self, prompts: list[str], **settings: Any) -> list[list[int]]:
+        """The new tokens for each prompt, up to and including the end token."""
+        inputs = self.tokenizer(
+            prompts,
+            truncation=True,
+            max_length=self.workload.window,
+            padding=True,
+            return_tensors="pt",
+        )
+        end = self.tokenizer.eos_token_id
+        rows = self.model.generate(**inputs, **settings)[:, 1:].tolist()
+        return [row[: row.index(end) + 1] if end in row else row for row in rows]
+
+    def remembered(self, key: str, prompt: str, beams: int) -> list[int]:
+        """generate() for one prompt, kept on disk because it takes seconds."""
+        folder = WORK / f"transformers-{transformers_version}" / self.workload.model
+        path = folder / f"{key}-beams{beams}.json"
+        if not path.exists():
+            ids = self.generate([prompt], **self.workload.transformers_settings(beams))[0]
+            folder.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps(ids))
+        result: list[int] = json.loads(path.read_text())
+        return result

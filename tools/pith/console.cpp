@@ -1,0 +1,68 @@
+#include "console.h"
+
+#include <algorithm>
+#include <cstdio>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace pith::cli {
+namespace {
+
+std::string without_controls(std::string_view text) {
+  std::string shown;
+  for (const char character : text) {
+    const auto byte = static_cast<unsigned char>(character);
+    const bool control = (byte < 0x20 && byte != '\n' && byte != '\t') || byte == 0x7F;
+    shown += control ? fmt::format("\\x{:02x}", byte) : std::string(1, character);
+  }
+  return shown;
+}
+
+}  // namespace
+
+std::string describe(const Error& error) {
+  std::string text = error.problem();
+  const std::string remedy = error.remedy();
+  if (!remedy.empty()) text += "; ";
+  bool in_option = false;
+  for (const char character : remedy) {
+    if (character == '`') {
+      in_option = !in_option;
+      if (in_option) text += "--";
+    } else {
+      text += in_option && character == '_' ? '-' : character;
+    }
+  }
+  return text;
+}
+
+void Console::note(std::string_view message) {
+  if (!quiet) print("note: ", message);
+}
+
+void Console::warn(std::string_view message) {
+  print("warning: ", message);
+}
+
+void Console::error(std::string_view message) {
+  print("", message);
+  status_ = 2;
+}
+
+void Console::fail_gate() {
+  status_ = std::max(status_, 1);
+}
+
+void Console::progress(std::string_view text) {
+  if (text.empty() ? !progress_shown_ : quiet || isatty(STDERR_FILENO) == 0) return;
+  std::fputs(fmt::format("\r\x1b[K{}", without_controls(text)).c_str(), stderr);
+  progress_shown_ = !text.empty();
+}
+
+void Console::print(std::string_view label, std::string_view message) {
+  progress("");
+  std::fputs(fmt::format("pith: {}{}\n", label, without_controls(message)).c_str(), stderr);
+}
+
+}  // namespace pith::cli
