@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "pith/document.h"
+
+namespace pith::io {
+
+using pith::Block;
+using pith::BlockKind;
+using pith::Document;
+using pith::parse_document;
+
+/// A piece of a document as it is shown: each run of ASCII white space becomes one space, but a
+/// line break between two Chinese or Japanese characters leaves none.
+std::string unwrap(std::string_view text);
+
+/// The document as a model should read it: one unwrapped block a line, without code and tables.
+std::string running_text(const Document& document);
+
+}  // namespace pith::io

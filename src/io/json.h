@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// JSON read in place. Records must come out with their own bytes, 24-digit numbers and Python's
+// NaN included, which parsers that build values round or refuse. So values here stay spans.
+
+namespace pith::io {
+
+/// Offsets of one member of an object, or one element of an array (whose key is empty).
+struct JsonMember {
+  std::uint32_t key_begin = 0;
+  std::uint32_t key_end = 0;
+  std::uint32_t value_begin = 0;
+  std::uint32_t value_end = 0;
+
+  /// With its quotes.
+  std::string_view key(std::string_view json) const {
+    return json.substr(key_begin, key_end - key_begin);
+  }
+  std::string_view value(std::string_view json) const {
+    return json.substr(value_begin, value_end - value_begin);
+  }
+};
+
+/// Checks that `json` is one value, and lists its members if it is an object or an array.
+/// Throws an Error that names the byte at fault. Does not check UTF-8.
+std::vector<JsonMember> json_members(std::string_view json);
+
+/// The text of a checked string, given with its quotes. A lone surrogate becomes U+FFFD.
+std::string json_string(std::string_view quoted);
+
+/// A checked string's text, or any other value's JSON.
+std::string json_text(std::string_view value);
+
+/// The offset of the first quote, backslash or control character from `position`, or the size.
+std::size_t skip_plain_characters(std::string_view text, std::size_t position);
+
+}  // namespace pith::io

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+
+namespace pith::io {
+
+constexpr std::size_t mebibyte = std::size_t{1} << 20;
+
+/// A file that is one document. Offsets in it fit 32 bits with room to spare.
+constexpr std::size_t max_document_bytes = 512 * mebibyte;
+/// HTML is lower because its parsed tree is many times its size.
+constexpr std::size_t max_html_bytes = 64 * mebibyte;
+/// One line, JSON value or CSV row.
+constexpr std::size_t max_record_bytes = 256 * mebibyte;
+/// JSON arrays and objects, or HTML elements, inside one another.
+constexpr int max_nesting = 1000;
+
+}  // namespace pith::io

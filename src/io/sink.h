@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/files.h"
+
+namespace pith::io {
+
+/// Spells out control characters, except line feeds and tabs, so that a terminal obeys none.
+std::string without_controls(std::string_view text);
+
+/// Throws if writing to `path` (empty or "-": standard output) would change one of `inputs`,
+/// under any of its names. No inputs, or "-", means standard input.
+void refuse_to_overwrite(const std::string& path, const std::vector<std::string>& inputs);
+
+/// Where output goes: standard output, a device or pipe, or a file that takes its place only on
+/// commit(). A terminal gets control characters spelled out.
+class Sink {
+ public:
+  /// An empty `path` or "-" is standard output. Refuses to overwrite any of `inputs`.
+  Sink(const std::string& path, const std::vector<std::string>& inputs);
+
+  /// Buffers `bytes`, which are never split between two writes.
+  void write(std::string_view bytes);
+  void flush();
+  /// Ends the output. Without it, a file that was there stays as it was.
+  void commit();
+
+  bool is_terminal() const { return terminal_; }
+  /// Whether commit() would replace a file.
+  bool replaces_file() const { return replaces_file_; }
+  /// Whether the pipe's reader has left. Later output is dropped without an error.
+  bool closed() const { return closed_; }
+
+ private:
+  std::optional<AtomicFile> file_;
+  std::optional<FileDescriptor> device_;
+  std::string buffer_;
+  bool terminal_ = false;
+  bool replaces_file_ = false;
+  bool closed_ = false;
+};
+
+}  // namespace pith::io

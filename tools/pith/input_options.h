@@ -1,0 +1,41 @@
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "console.h"
+#include "io/record.h"
+#include "io/writer.h"
+
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+}
+
+namespace pith::cli {
+
+/// What a Job reads and writes.
+struct JobOptions {
+  std::vector<std::string> files;
+  io::InputOptions input;
+  io::OutputOptions output;
+  int threads = 0;  ///< 0: every core that the process may use.
+
+  // A command that offers these adds their flags itself.
+  std::optional<std::string> prompt;  ///< The one document, in place of files.
+  bool combine = false;               ///< Makes one cluster of all that is not one already.
+};
+
+/// --from, --encoding, --id-field, and the field option of each of `roles`.
+void add_input_options(CLI::App& command, io::InputOptions& options,
+                       std::initializer_list<io::Role> roles);
+
+/// -j and -q.
+void add_run_options(CLI::App& command, int& threads, Console& console);
+
+/// Both of the above, the files, -o, --to, --json, --output-field and --overwrite.
+void add_job_options(CLI::App& command, JobOptions& options, Console& console,
+                     std::initializer_list<io::Role> roles = {io::Role::document});
+
+}  // namespace pith::cli

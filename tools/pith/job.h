@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "console.h"
+#include "input_options.h"
+#include "io/reader.h"
+#include "io/writer.h"
+
+namespace pith::cli {
+
+/// A sound record that awaits its answer.
+struct Item {
+  /// For id(), place(), documents() and other fields.
+  io::Record record;
+  /// The document, or a cluster's documents, exactly as decoded. One may be blank, unless it is
+  /// a line: blank lines are answered without the command.
+  std::vector<std::string> texts;
+  /// The format its answer is written in, so that a command builds only what is shown.
+  io::OutputFormat to = io::OutputFormat::text;
+
+  /// With `combine`: each text's file or id, and its record, whose documents() know its markup.
+  std::vector<std::string> names;
+  std::vector<io::Record> parts;
+
+  /// `texts` with their blocks.
+  std::vector<Document> documents() const;
+  /// Whether Result::pith is shown.
+  bool wants_details() const { return to >= io::OutputFormat::jsonl; }
+};
+
+/// The loop of every command that answers each document: it reads, reports what is broken, and
+/// writes answers in input order. Either call map(), or next() and finish() and at last close().
+class Job {
+ public:
+  /// Checks the options and opens the output, so make it before loading a model.
+  Job(JobOptions options, Console& console);
+
+  /// The next sound item, or null at the end. It lives until it is answered. Waits for input, so
+  /// an engine with work in hand asks ready() first.
+  const Item* next();
+  /// Whether next() would return at once.
+  bool ready();
+
+  /// Answer the oldest item that has no answer yet.
+  void finish(const io::Result& result) { finish(std::span(&result, 1)); }
+  void finish(std::span<const io::Result> results);
+  /// The item's place is put before the error, unless it is there already.
+  void fail(const Error& error);
+
+  /// Shows more of the oldest item's prediction, if text goes to a terminal; otherwise nothing.
+  void stream(std::string_view piece);
+  /// Whether stream() may show anything.
+  bool streams() const;
+
+  /// Ends the output.
+  void close();
+
+  /// Answers every item with `answer(item, thread)`, on threads() threads, and closes. An Error
+  /// from it fails that item alone.
+  void map(const std::function<io::Result(const Item&, int)>& answer);
+  int threads() const { return threads_; }
+
+ private:
+  /// A place in the output: an item, until its answer is rendered.
+  struct Slot {
+    Item item;
+    bool answered = false;
+    std::string rendered;
+    std::string error;
+  };
+
+  std::optional<Slot> read();
+  void combine_input();
+  void prepare(Slot& slot) const;
+  void reject(Slot& slot, const Error& error) const;
+  bool advance(bool wait);
+  void emit(Slot& slot);
+  void emit_answered();
+
+  JobOptions options_;
+  Console& console_;
+  int threads_;
+  io::Reader reader_;
+  io::Writer writer_;
+  std::optional<Slot> extra_;  // The prompt or the combined cluster, which follows the input.
+  std::deque<Slot> slots_;
+  const Item* unclaimed_ = nullptr;
+  bool input_ended_ = false;
+  std::string streamed_;
+  std::size_t succeeded_ = 0;
+  std::size_t failed_ = 0;
+};
+
+}  // namespace pith::cli
