@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace pith {
+
+/// A character's part in a word.
+enum class CharacterRole : std::uint8_t {
+  separator,
+  letter,  ///< Or a digit: it joins its neighbours.
+  single,  ///< A word by itself.
+  mark,    ///< Continues a word, but starts none.
+};
+
+struct Character {
+  char32_t code = 0;
+  CharacterRole role = CharacterRole::separator;
+  /// Its folded form, or 0 if that is several characters or depends on the one before.
+  char32_t folded = 0;
+};
+
+/// Decodes the character at `position` and moves past it. Bad bytes give U+FFFD.
+Character read_character(std::string_view text, std::size_t& position);
+
+void append_character(std::string& text, char32_t code);
+
+/// Unicode's NFKC_Casefold.
+std::string fold_text(std::string_view text);
+
+}  // namespace pith

@@ -1,0 +1,86 @@
+#include "text/vocabulary.h"
+
+#include <array>
+#include <cstring>
+#include <utility>
+
+namespace pith {
+
+inline Vocabulary::Table::Slot& Vocabulary::Table::slot_of(std::uint64_t head, std::uint64_t tail) {
+  const auto product =
+      static_cast<__uint128_t>(head ^ 0xA0761D6478BD642FU) * (tail ^ 0xE7037ED1A0B428DBU);
+  const std::size_t mask = slots_.size() - 1;
+  for (auto index = static_cast<std::size_t>(product >> 64U ^ product);; ++index) {
+    Slot& slot = slots_[index & mask];
+    if (((slot.head ^ head) | (slot.tail ^ tail)) == 0 || slot.tail == 0) return slot;
+  }
+}
+
+void Vocabulary::Table::grow() {
+  for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(slots_.size() * 4))) {
+    if (slot.tail != 0) slot_of(slot.head, slot.tail) = slot;
+  }
+}
+
+template <typename Make>
+inline Token Vocabulary::Table::find_or_add(std::string_view word, const Make& make) {
+  std::array<std::uint64_t, 2> key{};
+  if (word.size() >= sizeof key) {
+    const auto [entry, added] = long_words_.try_emplace(std::string(word));
+    if (added) entry->second = make();
+    return entry->second;
+  }
+  std::memcpy(key.data(), word.data(), word.size());
+  key[1] |= (word.size() + 1) << 56U;
+  Slot& slot = slot_of(key[0], key[1]);
+  if (slot.tail != 0) return slot.token;
+  const Token token = make();
+  slot = {key[0], key[1], token};
+  if (++used_ * 2 > slots_.size()) grow();
+  return token;
+}
+
+Vocabulary::Vocabulary(Stemmer stemmer, WordRule rule,
+                       std::function<bool(std::string_view)> is_stop_word)
+    : stemmer_(std::move(stemmer)), rule_(rule), is_stop_word_(std::move(is_stop_word)) {}
+
+Token Vocabulary::token(std::string_view word) {
+  return words_.find_or_add(word, [&] { return learn(word); });
+}
+
+Token Vocabulary::learn(std::string_view word) {
+  if (is_stop_word_ && is_stop_word_(word)) return dropped;
+  const auto new_token = [&] {
+    spellings_ += word;
+    spelling_ends_.push_back(spellings_.size());
+    return static_cast<Token>(size() - 1);
+  };
+  return stemmer_ ? stems_.find_or_add(stemmer_(word), new_token) : new_token();
+}
+
+void Vocabulary::encode(std::string_view text, std::vector<Token>& tokens) {
+  for (WordReader reader(text, rule_); reader.next();) {
+    const Token found = token(reader.word());
+    if (found != dropped) tokens.push_back(found);
+  }
+}
+
+std::vector<Token> Vocabulary::encode(std::string_view text) {
+  std::vector<Token> tokens;
+  encode(text, tokens);
+  return tokens;
+}
+
+std::string_view Vocabulary::spelling(Token token) const {
+  const std::size_t begin = token == 0 ? 0 : spelling_ends_[token - 1];
+  return std::string_view(spellings_).substr(begin, spelling_ends_[token] - begin);
+}
+
+void Vocabulary::clear() {
+  words_ = {};
+  stems_ = {};
+  spellings_.clear();
+  spelling_ends_.clear();
+}
+
+}  // namespace pith

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pith {
+
+/// What makes a word. All rules agree on ASCII text, except for the capital I of `turkic`.
+enum class WordRule {
+  /// Runs of letters, marks and digits, in NFKC and case-folded. In a script that is written
+  /// without spaces, each character with its marks.
+  unicode,
+  /// The same, but I folds to a dotless i, as in Turkish and Azerbaijani.
+  turkic,
+  /// Runs of a-z and 0-9 after Python's lower-casing.
+  rouge_score,
+  /// Runs of a-z and 0-9 after lower-casing A-Z.
+  perl,
+};
+
+/// Walks the words of UTF-8 text: `for (WordReader words(text); words.next();) use(words.word());`
+/// Bytes that do not decode separate words.
+class WordReader {
+ public:
+  explicit WordReader(std::string_view text, WordRule rule = WordRule::unicode)
+      : text_(text), rule_(rule) {}
+  WordReader(const WordReader&) = delete;
+
+  /// Moves to the next word; false at the end of the text.
+  bool next();
+
+  /// The folded word, valid until the next call of next().
+  std::string_view word() const { return word_; }
+  /// Its bytes in the text. Words that fold out of one character, as with "½", share them.
+  std::size_t begin() const { return begin_; }
+  std::size_t end() const { return end_; }
+
+ private:
+  bool read_short_ascii();
+  void read_ascii();
+  void read_unicode();
+  bool take_piece();
+
+  std::string_view text_;
+  WordRule rule_;
+  std::string_view word_;
+  std::size_t begin_ = 0;
+  std::size_t end_ = 0;
+  std::array<char, 16> short_word_{};
+  std::string folded_;       // Words with a space between them.
+  std::string_view pieces_;  // Those not yet given out.
+};
+
+struct Word {
+  std::string text;
+  std::size_t begin = 0;
+  std::size_t end = 0;
+};
+
+std::vector<Word> split_words(std::string_view text, WordRule rule = WordRule::unicode);
+
+std::size_t count_words(std::string_view text, WordRule rule = WordRule::unicode);
+
+}  // namespace pith
