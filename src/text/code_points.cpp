@@ -1,0 +1,61 @@
+#include "text/code_points.h"
+
+#include <algorithm>
+#include <cstdint>
+
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
+
+namespace pith {
+
+CodePoint decode_code_point(std::string_view text, std::size_t position) {
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data() + position);
+  const int available = static_cast<int>(std::min<std::size_t>(4, text.size() - position));
+  int size = 0;
+  UChar32 value = 0;
+  U8_NEXT_OR_FFFD(bytes, size, available, value);
+  return {static_cast<char32_t>(value), static_cast<std::size_t>(size)};
+}
+
+CodePoint code_point_before(std::string_view text, std::size_t position) {
+  if (position == 0) return {};
+  std::size_t start = position - 1;
+  while (start > 0 && position - start < 4 && U8_IS_TRAIL(text[start])) --start;
+  const CodePoint found = code_point_at(text, start);
+  return start + found.size == position ? found : CodePoint{0xFFFD, 1};
+}
+
+CharacterKind kind_beyond_ascii(char32_t character) {
+  const auto category = U_GET_GC_MASK(static_cast<UChar32>(character));
+  if ((category & U_GC_LL_MASK) != 0) return CharacterKind::lower;
+  if ((category & (U_GC_LU_MASK | U_GC_LT_MASK)) != 0) return CharacterKind::upper;
+  if ((category & (U_GC_L_MASK | U_GC_M_MASK)) != 0) return CharacterKind::caseless;
+  if ((category & U_GC_ND_MASK) != 0) return CharacterKind::digit;
+  const bool space = (category & U_GC_Z_MASK) != 0 || character == 0x85 || character == 0x200B ||
+                     character == 0xFEFF;
+  return space ? CharacterKind::space : CharacterKind::other;
+}
+
+std::size_t count_code_points(std::string_view text) {
+  return std::ranges::count_if(text, [](char byte) { return !U8_IS_TRAIL(byte); });
+}
+
+std::string simple_lower_case(std::string_view word) {
+  std::string lower;
+  for (std::size_t position = 0; position < word.size();) {
+    const auto [value, size] = code_point_at(word, position);
+    position += size;
+    if (value < 0x80) {
+      lower += static_cast<char>(value >= 'A' && value <= 'Z' ? value + ('a' - 'A') : value);
+      continue;
+    }
+    char bytes[U8_MAX_LENGTH];
+    std::size_t length = 0;
+    const UChar32 mapped = u_tolower(static_cast<UChar32>(value));
+    U8_APPEND_UNSAFE(bytes, length, mapped);
+    lower.append(bytes, length);
+  }
+  return lower;
+}
+
+}  // namespace pith

@@ -1,0 +1,138 @@
+#include "text/language.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <unordered_map>
+
+#include <unicode/uscript.h>
+
+#include "text/code_points.h"
+#include "text/word_lists.h"
+
+namespace pith {
+namespace {
+
+struct Script {
+  UScriptCode script;
+  std::string_view language;  // Unless function words point to another.
+  int weight;                 // An ideograph says as much as several letters.
+};
+
+constexpr std::array<Script, 14> scripts = {{{USCRIPT_LATIN, "", 1},
+                                             {USCRIPT_HAN, "zh", 4},
+                                             {USCRIPT_HIRAGANA, "ja", 12},
+                                             {USCRIPT_KATAKANA, "ja", 4},
+                                             {USCRIPT_HANGUL, "ko", 3},
+                                             {USCRIPT_CYRILLIC, "ru", 1},
+                                             {USCRIPT_ARABIC, "ar", 1},
+                                             {USCRIPT_DEVANAGARI, "hi", 1},
+                                             {USCRIPT_GREEK, "el", 1},
+                                             {USCRIPT_HEBREW, "he", 1},
+                                             {USCRIPT_THAI, "th", 1},
+                                             {USCRIPT_ARMENIAN, "hy", 1},
+                                             {USCRIPT_TAMIL, "ta", 1},
+                                             {USCRIPT_BENGALI, "bn", 1}}};
+
+/// The row of `scripts`, or one past the last.
+std::size_t script_of(char32_t letter) {
+  if (letter < 0x250) return 0;
+  UErrorCode status = U_ZERO_ERROR;
+  const UScriptCode script = uscript_getScript(static_cast<UChar32>(letter), &status);
+  return std::ranges::find(scripts, script, &Script::script) - scripts.begin();
+}
+
+/// For each stop word, one bit for each of WordLists::all() that has it.
+const std::unordered_map<std::string_view, std::uint64_t>& stop_word_languages() {
+  static const auto index = [] {
+    std::unordered_map<std::string_view, std::uint64_t> words(4096);
+    std::uint64_t bit = 1;
+    for (const WordLists& lists : WordLists::all()) {
+      lists.for_each_word([&](WordRole role, std::string_view word) {
+        if (role == WordRole::stop) words[word] |= bit;
+      });
+      bit <<= 1;
+    }
+    return words;
+  }();
+  return index;
+}
+
+class Evidence {
+ public:
+  void read(std::string_view sample) {
+    const auto& known = stop_word_languages();
+    for (std::size_t position = 0; position < sample.size();) {
+      const std::size_t begin = skip_while(sample, position, std::not_fn(is_alphabetic));
+      position = skip_while(sample, begin, [this](char32_t character) {
+        if (!is_alphabetic(character)) return false;
+        const std::size_t row = script_of(character);
+        if (row < scripts.size()) letters_[row] += scripts[row].weight;
+        return true;
+      });
+      // A lone ASCII letter is an initial or a symbol as often as a word.
+      if (position - begin < 2) continue;
+      ++words_;
+      const auto found = known.find(simple_lower_case(sample.substr(begin, position - begin)));
+      if (found == known.end()) continue;
+      for (std::uint64_t bits = found->second; bits != 0; bits &= bits - 1) {
+        ++votes_[std::countr_zero(bits)];
+      }
+    }
+  }
+
+  /// Whether more text is unlikely to change the verdict.
+  bool is_clear() const {
+    const int best = std::ranges::max(votes_);
+    return std::ranges::count_if(votes_, [&](int votes) { return best < 2 * votes + 6; }) == 1;
+  }
+
+  std::string_view verdict() const {
+    const Script& script = scripts[std::ranges::max_element(letters_) - letters_.begin()];
+    if (script.script != USCRIPT_LATIN && script.script != USCRIPT_CYRILLIC) return script.language;
+    const auto* best = std::ranges::max_element(votes_);
+    // Prose is a quarter to a half function words; far fewer are chance matches.
+    if (*best == 0 || *best * 12 < words_) return script.language;
+    const auto languages = WordLists::all();
+    const WordLists& usual = WordLists::of(script.language);
+    const bool tied = votes_[&usual - languages.data()] == *best;
+    return tied ? usual.code() : languages[best - votes_.begin()].code();
+  }
+
+ private:
+  std::array<int, scripts.size()> letters_{};
+  std::array<int, 64> votes_{};
+  int words_ = 0;
+};
+
+}  // namespace
+
+std::string_view detect_language(std::string_view text) {
+  // Samples come from all over the text, since a title page or an abstract may differ.
+  constexpr std::size_t sample_size = 96;
+  constexpr std::array<std::size_t, 16> order = {8, 3, 13, 0, 6, 10, 15, 1,
+                                                 5, 11, 2, 14, 7, 9, 4,  12};
+  Evidence evidence;
+  if (text.size() <= 4 * sample_size) {
+    evidence.read(text);
+    return evidence.verdict();
+  }
+  for (std::size_t taken = 0; taken < order.size(); ++taken) {
+    if (taken >= 3 && evidence.is_clear()) break;
+    std::string_view sample = text.substr(text.size() / order.size() * order[taken], sample_size);
+    // Half a word may look like another language's word.
+    const std::size_t first = sample.find(' ');
+    const std::size_t last = sample.rfind(' ');
+    if (first != last && last - first > sample_size / 2) sample = sample.substr(first, last - first);
+    evidence.read(sample);
+  }
+  return evidence.verdict();
+}
+
+std::string_view language_name(std::string_view code) {
+  const WordLists& lists = WordLists::of(code);
+  return lists.code() == code ? lists.name() : code;
+}
+
+}  // namespace pith
