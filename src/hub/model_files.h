@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <string>
@@ -20,11 +21,16 @@ class ModelFiles {
   std::optional<std::filesystem::path> find(std::string_view file);
   /// As find(), but a missing file is an error.
   std::filesystem::path require(std::string_view file);
+  /// One of several files that serve alike: the first that is at hand, else the first that the hub
+  /// has. The path's filename tells which. Having none is an error.
+  std::filesystem::path require_any(std::initializer_list<std::string_view> files);
 
   /// The hub name or the folder, as given.
   const std::string& name() const;
   /// The commit that all files come from; empty for a folder.
   const std::string& commit() const;
+  /// Where pith keeps weights that it has packed for this model. It may not exist yet.
+  std::filesystem::path packed_folder() const;
 
  private:
   struct State;

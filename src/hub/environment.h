@@ -1,0 +1,25 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <string>
+
+// The HF_* variables, read as huggingface_hub reads them.
+
+namespace pith::hub {
+
+std::filesystem::path hub_cache_folder();
+/// The hub's address, with no final slash.
+std::string endpoint();
+/// The user's access token, or nothing.
+std::string access_token();
+/// The variable that forbids the network, or nothing.
+std::string offline_variable();
+/// How long to wait for a file's description, and for more of its bytes.
+std::chrono::seconds describe_timeout();
+std::chrono::seconds download_timeout();
+
+/// A variable's value, or nothing.
+std::string variable(const char* name);
+
+}  // namespace pith::hub

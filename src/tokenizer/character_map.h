@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace pith::tokenizer {
+
+/// SentencePiece's compiled normalization rules (mostly NFKC), applied as the `tokenizers` library
+/// applies them: to a whole grapheme cluster if it is under six bytes, else to each character.
+class CharacterMap {
+ public:
+  /// Empty rules change nothing.
+  explicit CharacterMap(std::string rules);
+
+  std::string apply(std::string_view text) const;
+
+ private:
+  /// The replacement for the shortest prefix of `text` that has one.
+  std::optional<std::string_view> replacement(std::string_view text) const;
+  std::uint32_t unit(std::size_t index) const;
+
+  // A byte count, a Darts double array of that size, then replacements that each end in a zero.
+  std::string rules_;
+  std::size_t units_ = 0;
+  std::array<bool, 256> unchanged_ascii_{};
+};
+
+}  // namespace pith::tokenizer

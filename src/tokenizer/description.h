@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "tokenizer/tokenizer.h"
+
+// What a checkpoint's files say about its tokenizer, as plain data. Like transformers, pith takes
+// only the vocabulary and a few settings from them: the steps of the pipeline belong to the kind.
+
+namespace pith::tokenizer {
+
+/// A string that is cut out of the text before the subword model sees it.
+struct AddedToken {
+  std::string text;
+  bool special = true;
+  /// Sought in the normalized text rather than the raw one.
+  bool normalized = false;
+  /// Takes the white space on that side with it.
+  bool strip_left = false;
+  bool strip_right = false;
+  /// Never matches inside a word.
+  bool single_word = false;
+};
+
+/// In the order of the ids that a file gives them.
+using AddedTokens = std::map<Token, AddedToken>;
+
+/// tokenizer_config.json, and the older files that it replaced.
+struct Settings {
+  /// Such as "T5Tokenizer", without "Fast"; empty if no file names one.
+  std::string class_name;
+  /// config.json's model_type, read only when there is no class.
+  std::string model_type;
+  /// Whether `added` is the whole list, which then overrides that of tokenizer.json.
+  bool lists_added = false;
+  AddedTokens added;
+  /// By role, such as "eos_token".
+  std::map<std::string, AddedToken, std::less<>> named;
+  std::vector<AddedToken> other_special;
+  std::optional<std::size_t> window;
+  std::optional<int> extra_ids;
+  bool add_prefix_space = false;
+  bool truncate_left = false;
+
+  /// The text of the token with this role, which becomes `usual` if the files give none.
+  const std::string& special(const std::string& role, const std::string& usual) {
+    return named.try_emplace(role, AddedToken{usual}).first->second.text;
+  }
+};
+
+Settings read_settings(hub::ModelFiles& files);
+/// Adds special_tokens_map.json and added_tokens.json, which tokenizer.json makes redundant.
+void read_older_settings(hub::ModelFiles& files, Settings& settings);
+
+struct Vocabulary {
+  /// The file that it came from, for messages.
+  std::string place;
+  /// "Unigram", "BPE", or what else tokenizer.json says.
+  std::string model;
+  bool from_sentencepiece = false;
+  /// By id. An id that has no piece has an empty one.
+  std::vector<std::string_view> pieces;
+  /// Unigram: each piece's log-probability.
+  std::vector<double> scores;
+  /// BPE: the pairs to join, best first.
+  std::vector<std::pair<std::string_view, std::string_view>> merges;
+  /// SentencePiece's compiled normalization rules, if any.
+  std::string character_map;
+  AddedTokens added;
+  /// Owns the bytes that the views point into.
+  std::vector<std::shared_ptr<const void>> storage;
+};
+
+Vocabulary read_tokenizer_json(const std::filesystem::path& path);
+Vocabulary read_vocab_and_merges(const std::filesystem::path& vocab,
+                                 const std::filesystem::path& merges);
+Vocabulary read_sentencepiece_model(const std::filesystem::path& path);
+
+}  // namespace pith::tokenizer
