@@ -8,19 +8,7 @@
 namespace pith {
 
 /// How input is laid out. `lines` and the last four hold many documents, the others one.
-enum class Format {
-  automatic,
-  text,
-  lines,
-  markdown,
-  html,
-  subtitles,
-  pdf,
-  jsonl,
-  json,
-  csv,
-  tsv
-};
+enum class Format { automatic, text, lines, markdown, html, subtitles, pdf, jsonl, json, csv, tsv };
 
 enum class BlockKind : std::uint8_t {
   prose,

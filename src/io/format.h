@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,9 +23,12 @@ inline bool has_fields(Format format) {
 /// The format that text with this start can only be; `text` if there is none so far.
 Format format_of_start(std::string_view start);
 
+/// A subtitle's "00:00:01,000 --> 00:00:04,000".
+bool is_cue_timing(std::string_view line);
+
 /// Throws if the path's extension names a format that pith does not read, with a way to convert.
 void refuse_foreign_path(std::string_view path);
-/// The same for a file's first bytes, decoded if they had a byte-order mark.
-void refuse_foreign_start(std::string_view start);
+/// The same for a file's first bytes. `text_is_meant` lets mail and RTF through as they are.
+void refuse_foreign_start(std::string_view start, bool text_is_meant);
 
 }  // namespace pith::io

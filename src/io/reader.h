@@ -11,6 +11,8 @@
 
 namespace pith::io {
 
+class InputFile;
+
 /// The files in a folder and below it, in byte order of their paths, without hidden ones.
 std::vector<std::string> list_files(const std::string& folder);
 
@@ -34,14 +36,12 @@ class Reader {
   std::vector<Record> next_batch(std::size_t records = 1024, std::size_t bytes = 1 << 20);
 
  private:
-  class File;
-
   bool advance(bool wait);
 
   std::vector<std::string> files_;
   InputOptions options_;
   std::size_t opened_ = 0;
-  std::unique_ptr<File> file_;
+  std::unique_ptr<InputFile> file_;
   std::optional<Record> pending_;
 };
 

@@ -21,15 +21,20 @@ struct InputOptions : ReadOptions {
   std::string candidate_field;
   std::string reference_field;
   std::string id_field;
+  /// Reads as `lines` whatever would be taken for plain text.
+  bool plain_is_lines = false;
 };
 
 /// Whether `name` is a usual or a chosen field of any role.
 bool is_known_field(std::string_view name, const InputOptions& options);
 
+/// Whether `name` is a plural such as `references`, which suggests a list.
+bool is_list_field(std::string_view name);
+
 /// What the records of one file share.
 struct Origin {
-  std::string name;               ///< The path as given, or "-".
-  Format format = Format::text;   ///< Never `automatic`.
+  std::string name;              ///< The path as given, or "-".
+  Format format = Format::text;  ///< Never `automatic`.
   std::string encoding = "UTF-8";
   InputOptions options;
 };
@@ -45,6 +50,7 @@ class Record {
   enum class Kind { fields, line, document };
 
   /// `content` is a JSON object or the text, or for a document of another format its markup.
+  /// A JSON string in place of the object stands for a record with that one text.
   Record(std::shared_ptr<const Origin> origin, std::size_t line, Kind kind, std::string content);
   /// A broken one. `error` has no place yet, and `content` is what could not be understood.
   Record(std::shared_ptr<const Origin> origin, std::size_t line, Kind kind, const Error& error,
@@ -83,11 +89,13 @@ class Record {
 
  private:
   struct Field {
-    std::string name;
+    std::string_view name;
     std::string_view json;
   };
 
   void parse() const;
+  void check_encoding() const;
+  [[noreturn]] void fail(const std::string& problem, const std::string& remedy = {}) const;
   void require_sound() const;
   std::optional<std::string_view> find(std::string_view path) const;
   std::vector<Field> fields_for(Role role) const;
@@ -95,7 +103,7 @@ class Record {
 
   std::shared_ptr<const Origin> origin_;
   std::size_t line_;
-  Kind kind_;
+  mutable Kind kind_;
   mutable bool parsed_ = false;
   mutable std::string content_;
   mutable std::vector<JsonMember> members_;

@@ -51,6 +51,8 @@ class Writer {
   /// Throws if writing the record would replace a field that it has.
   void check(const Record& record) const;
 
+  /// The `==> name <==` line that render() starts with, if any.
+  std::string heading(const Record& record) const;
   /// Several results give several records, but one line.
   std::string render(const Record& record, std::span<const Result> results) const;
   /// A record with `pith.error`, a blank line, or nothing.
@@ -64,8 +66,6 @@ class Writer {
   const Sink& sink() const { return sink_; }
 
  private:
-  std::string heading(const Record& record) const;
-
   OutputOptions options_;
   Sink sink_;
   bool several_files_;

@@ -1,25 +1,15 @@
 #include "console.h"
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "io/sink.h"
+
 namespace pith::cli {
-namespace {
-
-std::string without_controls(std::string_view text) {
-  std::string shown;
-  for (const char character : text) {
-    const auto byte = static_cast<unsigned char>(character);
-    const bool control = (byte < 0x20 && byte != '\n' && byte != '\t') || byte == 0x7F;
-    shown += control ? fmt::format("\\x{:02x}", byte) : std::string(1, character);
-  }
-  return shown;
-}
-
-}  // namespace
 
 std::string describe(const Error& error) {
   std::string text = error.problem();
@@ -35,6 +25,12 @@ std::string describe(const Error& error) {
     }
   }
   return text;
+}
+
+Console::Console() {
+  // A closed pipe and a file size limit then come back as errors from write().
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
 }
 
 void Console::note(std::string_view message) {
@@ -56,13 +52,13 @@ void Console::fail_gate() {
 
 void Console::progress(std::string_view text) {
   if (text.empty() ? !progress_shown_ : quiet || isatty(STDERR_FILENO) == 0) return;
-  std::fputs(fmt::format("\r\x1b[K{}", without_controls(text)).c_str(), stderr);
+  std::fputs(fmt::format("\r\x1b[K{}", io::without_controls(text)).c_str(), stderr);
   progress_shown_ = !text.empty();
 }
 
 void Console::print(std::string_view label, std::string_view message) {
   progress("");
-  std::fputs(fmt::format("pith: {}{}\n", label, without_controls(message)).c_str(), stderr);
+  std::fputs(fmt::format("pith: {}{}\n", label, io::without_controls(message)).c_str(), stderr);
 }
 
 }  // namespace pith::cli

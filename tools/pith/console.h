@@ -13,6 +13,8 @@ std::string describe(const Error& error);
 /// Standard error and the exit status. Control characters in a message are shown, not obeyed.
 class Console {
  public:
+  Console();
+
   /// Hides notes and progress.
   bool quiet = false;
 

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <deque>
 #include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "console.h"
@@ -17,6 +19,8 @@ namespace pith::cli {
 
 /// A sound record that awaits its answer.
 struct Item {
+  explicit Item(io::Record source) : record(std::move(source)) {}
+
   /// For id(), place(), documents() and other fields.
   io::Record record;
   /// The document, or a cluster's documents, exactly as decoded. One may be blank, unless it is
@@ -70,32 +74,41 @@ class Job {
  private:
   /// A place in the output: an item, until its answer is rendered.
   struct Slot {
+    explicit Slot(io::Record record) : item(std::move(record)) {}
+
     Item item;
     bool answered = false;
     std::string rendered;
     std::string error;
   };
 
+  bool can_read();
   std::optional<Slot> read();
-  void combine_input();
+  static bool can_combine(const io::Record& record);
+  Slot combined();
   void prepare(Slot& slot) const;
   void reject(Slot& slot, const Error& error) const;
   bool advance(bool wait);
-  void emit(Slot& slot);
+  void emit(const Slot& slot);
   void emit_answered();
+  void show_progress();
 
   JobOptions options_;
   Console& console_;
   int threads_;
   io::Reader reader_;
   io::Writer writer_;
-  std::optional<Slot> extra_;  // The prompt or the combined cluster, which follows the input.
+  std::optional<Slot> extra_;      // The prompt or the combined cluster, which follows the input.
+  std::vector<io::Record> parts_;  // Those to be combined.
   std::deque<Slot> slots_;
   const Item* unclaimed_ = nullptr;
   bool input_ended_ = false;
   std::string streamed_;
   std::size_t succeeded_ = 0;
   std::size_t failed_ = 0;
+  std::size_t unshown_ = 0;
+  std::chrono::steady_clock::time_point next_progress_ =
+      std::chrono::steady_clock::now() + std::chrono::seconds(1);
 };
 
 }  // namespace pith::cli

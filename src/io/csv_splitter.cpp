@@ -1,0 +1,260 @@
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "io/ascii.h"
+#include "io/json.h"
+#include "io/json_writer.h"
+#include "io/splitter.h"
+#include "text/encoding.h"
+
+// Not libcsv, which cannot tell on which line a row starts, nor read the many TSV files whose
+// cells are never quoted but may start with a quotation.
+
+namespace pith::io {
+namespace {
+
+struct Row {
+  std::vector<std::string> cells;
+  std::size_t size = 0;  // Bytes of input, with the line end.
+  bool quote_left_open = false;
+
+  bool is_blank() const {
+    return std::ranges::all_of(cells, [](const std::string& cell) { return trim(cell).empty(); });
+  }
+};
+
+class RowParser {
+ public:
+  RowParser(std::string_view input, char separator, bool last)
+      : input_(input), separator_(separator), last_(last) {}
+
+  /// None if the row may go on past the input.
+  std::optional<Row> parse() {
+    while (true) {
+      if (!quoted_cell()) plain_cell();
+      if (position_ == input_.size() || input_[position_] != separator_) break;
+      ++position_;
+    }
+    const std::string_view rest = input_.substr(position_);
+    if (!last_ && (starved_ || rest.empty() || rest == "\r")) return std::nullopt;
+    row_.size = std::min(input_.size(), position_ + (rest.starts_with("\r\n") ? 2 : 1));
+    return std::move(row_);
+  }
+
+ private:
+  bool ends_cell(std::size_t position) const {
+    return position == input_.size() || input_[position] == separator_ ||
+           input_[position] == '\n' || input_[position] == '\r';
+  }
+
+  void plain_cell() {
+    const std::size_t begin = position_;
+    while (!ends_cell(position_)) ++position_;
+    row_.cells.emplace_back(input_.substr(begin, position_ - begin));
+  }
+
+  /// A cell is quoted only if its closing quote also ends it.
+  bool quoted_cell() {
+    std::size_t position = input_.find_first_not_of(' ', position_);
+    if (position == npos || input_[position] != '"') return false;
+    std::string cell;
+    std::size_t quote = 0;
+    while ((quote = input_.find('"', ++position)) != npos) {
+      cell += input_.substr(position, quote - position);
+      position = quote + 1;
+      if (input_.substr(position, 1) != "\"") break;
+      cell += '"';
+    }
+    if (quote != npos) position = std::min(input_.find_first_not_of(' ', position), input_.size());
+    if (quote == npos || !ends_cell(position)) {
+      starved_ = starved_ || quote == npos;
+      const bool runs_on = quote == npos || cell.find('\n') != npos;
+      row_.quote_left_open = row_.quote_left_open || (runs_on && separator_ != '\t');
+      return false;
+    }
+    // Line ends inside a cell follow the file's, and are no part of its text.
+    std::size_t kept = 0;
+    for (std::size_t index = 0; index < cell.size(); ++index) {
+      if (cell[index] == '\r' && cell[index + 1] == '\n') continue;
+      cell[kept++] = cell[index] == '\r' ? '\n' : cell[index];
+    }
+    cell.resize(kept);
+    row_.cells.push_back(std::move(cell));
+    position_ = position;
+    return true;
+  }
+
+  std::string_view input_;
+  char separator_;
+  bool last_;
+  std::size_t position_ = 0;
+  bool starved_ = false;
+  Row row_;
+};
+
+/// Rewrites ['one', "it's"], as pandas saves a list, with JSON's quotes and escapes.
+std::string python_list_as_json(std::string_view list) {
+  std::string json;
+  char quote = '\0';
+  for (std::size_t index = 0; index < list.size(); ++index) {
+    const char byte = list[index];
+    if (quote == '\0' ? byte == '\'' || byte == '"' : byte == quote) {
+      // NumPy prints no commas.
+      if (quote == '\0' && trim(json).ends_with('"')) json += ',';
+      quote = quote == '\0' ? byte : '\0';
+      json += '"';
+    } else if (byte == '\\' && index + 1 < list.size()) {
+      const char escaped = list[++index];
+      json += escaped == '\'' ? "'" : escaped == 'x' ? "\\u00" : std::string{byte, escaped};
+    } else {
+      json += byte == '"' ? "\\\"" : std::string(1, byte);
+    }
+  }
+  return json;
+}
+
+/// The cell as JSON, if it is pith's own object or a list of texts where a list is usual.
+std::optional<std::string> structure_in(std::string_view name, std::string_view cell) {
+  cell = trim(cell);
+  const bool list = cell.starts_with('[') && is_list_field(name);
+  if (!list && !(cell.starts_with('{') && name == "pith")) return std::nullopt;
+  std::string json = list ? python_list_as_json(cell) : std::string(cell);
+  try {
+    for (const JsonMember& member : json_members(json)) {
+      if (list && !member.value(json).starts_with('"')) return std::nullopt;
+    }
+  } catch (const Error&) {
+    return std::nullopt;  // Text that happens to start with a bracket.
+  }
+  return json;
+}
+
+class CsvSplitter : public Splitter {
+ public:
+  using Splitter::Splitter;
+
+  std::optional<Record> take(std::string_view& input, bool last) override {
+    // A long row is parsed again only when the input has doubled, which keeps the time linear.
+    if (!last && input.size() < retry_size_) return std::nullopt;
+    retry_size_ = 0;
+    while (!input.empty() && (!header_.empty() || find_header(input, last))) {
+      const std::optional<Row> row = RowParser(input, separator_, last).parse();
+      if (!row) break;
+      const std::size_t line = line_;
+      const std::string_view source = consume(input, row->size);
+      if (!row->is_blank() && row->cells != header_row_) return record_of(*row, line, source);
+    }
+    if (input.size() > 1 << 20) retry_size_ = 2 * input.size();
+    return std::nullopt;
+  }
+
+ private:
+  struct Candidate {
+    Row row;
+    char separator = ',';
+    std::size_t end = 0;
+    std::size_t known = 0;
+    std::size_t filled = 0;
+  };
+
+  std::string_view consume(std::string_view& input, std::size_t size) {
+    const std::string_view source = input.substr(0, size);
+    for (std::string_view rest = source; !rest.empty(); take_line(rest)) ++line_;
+    input.remove_prefix(size);
+    return source;
+  }
+
+  /// The line under the separator that gives it most known names, then most cells.
+  Candidate best_split(std::string_view line, std::size_t end) const {
+    std::optional<Candidate> best;
+    for (const char separator :
+         std::string_view(origin_->format == Format::tsv ? "\t,;|" : ",;\t|")) {
+      Candidate candidate{RowParser(line, separator, true).parse().value_or(Row()), separator, end};
+      for (const std::string& cell : candidate.row.cells) {
+        candidate.known += is_known_field(trim(cell), origin_->options) ? 1 : 0;
+        candidate.filled += trim(cell).empty() ? 0 : 1;
+      }
+      if (!best ||
+          std::pair(candidate.known, candidate.filled) > std::pair(best->known, best->filled)) {
+        best = std::move(candidate);
+      }
+    }
+    return best.value_or(Candidate());
+  }
+
+  /// Titles, notes and "sep=;" may stand above the header, which is the first line that names a
+  /// known field. A line with just one such name may be a title, if the next names several.
+  bool find_header(std::string_view& input, bool last) {
+    constexpr int lines_searched = 30;
+    std::optional<Candidate> best;
+    std::string_view rest = input;
+    for (int count = 0; count < lines_searched && !(last && rest.empty());) {
+      const std::string_view line = take_line(rest);
+      if (!last && rest.empty() && !input.ends_with('\n')) return false;
+      if (!last && rest.empty() && line.empty()) return false;
+      Candidate candidate = best_split(line, input.size() - rest.size());
+      if (candidate.row.is_blank() || line.starts_with("sep=")) continue;
+      ++count;
+      const bool after_single_name = best && best->known > 0;
+      const bool better =
+          !best || candidate.known > best->known ||
+          (best->known == 0 && best->filled == 1 && candidate.filled > 1 && count < 4);
+      if (better) best = std::move(candidate);
+      if (after_single_name || (best->known > 0 && best->filled > 1)) break;
+    }
+    if (!best) return false;
+    separator_ = best->separator;
+    header_row_ = best->row.cells;
+    for (const std::string& cell : header_row_) header_.emplace_back(trim(cell));
+    while (header_.back().empty()) header_.pop_back();
+    consume(input, best->end);
+    return !input.empty();
+  }
+
+  Record record_of(const Row& row, std::size_t line, std::string_view source) const {
+    const auto broken = [&](const Error& error) {
+      return Record(origin_, line, Record::Kind::fields, error, std::string(trim(source)));
+    };
+    // The record reports bytes that do not decode, which JSON would hide.
+    if (text::find_invalid_utf8(source) != npos) {
+      return {origin_, line, Record::Kind::fields, std::string(trim(source))};
+    }
+    if (row.quote_left_open) {
+      return broken(Error("a quoted cell is never closed", "double each quote inside a cell"));
+    }
+    std::size_t count = row.cells.size();
+    while (count > header_.size() && trim(row.cells[count - 1]).empty()) --count;
+    if (count > header_.size()) {
+      return broken(
+          Error(fmt::format("the row has {} cells, but the header has {}", count, header_.size()),
+                "put a cell that holds the separator in double quotes"));
+    }
+    JsonWriter json;
+    json.begin_object();
+    for (std::size_t column = 0; column < count; ++column) {
+      json.key(header_[column]);
+      if (const auto structure = structure_in(header_[column], row.cells[column])) {
+        json.raw(*structure);
+      } else {
+        json.value(row.cells[column]);
+      }
+    }
+    return {origin_, line, Record::Kind::fields, json.end_object().take()};
+  }
+
+  char separator_ = ',';
+  std::vector<std::string> header_row_;  // As written: files that were joined repeat it.
+  std::vector<std::string> header_;
+  std::size_t retry_size_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Splitter> make_csv_splitter(std::shared_ptr<const Origin> origin) {
+  return std::make_unique<CsvSplitter>(std::move(origin));
+}
+
+}  // namespace pith::io

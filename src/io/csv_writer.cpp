@@ -1,0 +1,90 @@
+#include "io/csv_writer.h"
+
+#include <charconv>
+
+#include "io/ascii.h"
+#include "io/json.h"
+#include "io/scratch_file.h"
+
+namespace pith::io {
+namespace {
+
+bool acts_as_formula(std::string_view text) {
+  if (text.starts_with('\t') || text.starts_with('\r')) return true;
+  text = trim_start(text);
+  if (text.empty() || std::string_view("=+-@").find(text.front()) == npos) return false;
+  if (text.front() == '=' || text.front() == '@') return true;
+  double number = 0;
+  const char* end = text.data() + text.size();
+  return text.size() == 1 || !is_digit(text[1]) ||
+         std::from_chars(text.data() + 1, end, number).ptr != end;
+}
+
+}  // namespace
+
+void append_csv_cell(std::string& row, std::string_view text, char separator) {
+  // A spreadsheet may be set to any of the usual separators.
+  const bool quoted = text.find_first_of(std::string("\"\r\n;\t,") + separator) != npos;
+  if (quoted) row += '"';
+  if (acts_as_formula(text)) row += '\'';
+  for (const char byte : text) {
+    if (byte == '"') row += '"';
+    row += byte;
+  }
+  if (quoted) row += '"';
+}
+
+CsvTable::CsvTable(char separator) : separator_(separator), records_(make_scratch_file()) {}
+
+template <typename Visit>
+void CsvTable::visit_fields(std::string_view json, const Visit& visit) {
+  std::map<std::string, std::size_t> seen;
+  for (const JsonMember& member : json_members(json)) {
+    const std::string name = json_string(member.key(json));
+    std::vector<std::size_t>& columns = columns_[name];
+    const std::size_t repeat = seen[name]++;
+    if (repeat == columns.size()) {
+      columns.push_back(header_.size());
+      header_.push_back(name);
+    }
+    visit(columns[repeat], member.value(json));
+  }
+}
+
+void CsvTable::add(std::string_view lines) {
+  records_.write(lines);
+  while (!lines.empty()) visit_fields(take_line(lines), [](std::size_t, std::string_view) {});
+}
+
+void CsvTable::write_row(Sink& sink, const std::vector<std::string>& cells) const {
+  std::string row;
+  for (const std::string& cell : cells) {
+    append_csv_cell(row, cell, separator_);
+    row += separator_;
+  }
+  row.back() = '\n';
+  sink.write(row);
+}
+
+void CsvTable::write_to(Sink& sink) {
+  if (header_.empty()) return;
+  write_row(sink, header_);
+  rewind(records_);
+  std::string piece(65536, '\0');
+  std::string line;
+  while (const std::size_t count = records_.read(piece.data(), piece.size())) {
+    std::string_view rest(piece.data(), count);
+    for (std::size_t end = 0; (end = rest.find('\n')) != npos; rest.remove_prefix(end + 1)) {
+      line += rest.substr(0, end);
+      std::vector<std::string> cells(header_.size());
+      visit_fields(line, [&](std::size_t column, std::string_view value) {
+        if (value != "null") cells[column] = json_text(value);
+      });
+      write_row(sink, cells);
+      line.clear();
+    }
+    line += rest;
+  }
+}
+
+}  // namespace pith::io

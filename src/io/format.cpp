@@ -1,0 +1,184 @@
+#include "io/format.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "io/ascii.h"
+#include "pith/error.h"
+
+namespace pith::io {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct KnownFormat {
+  Format format;
+  std::string_view name;
+  std::string_view extensions;
+};
+
+constexpr std::array<KnownFormat, 10> known_formats = {{
+    {Format::text, "text", "txt text"},
+    {Format::lines, "lines", ""},
+    {Format::markdown, "markdown", "md markdown mdown mkd mdx"},
+    {Format::html, "html", "html htm xhtml shtml"},
+    {Format::subtitles, "subtitles", "srt vtt"},
+    {Format::pdf, "pdf", "pdf"},
+    {Format::jsonl, "jsonl", "jsonl ndjson jsonlines"},
+    {Format::json, "json", "json"},
+    {Format::csv, "csv", "csv"},
+    {Format::tsv, "tsv", "tsv tab"},
+}};
+
+struct ForeignFormat {
+  std::string_view extensions;
+  std::string_view signature;
+  std::string_view what;
+  std::string_view conversion;
+};
+
+constexpr std::string_view from_mail =
+    "python3 -c \"import email, email.policy as p, sys; print(email.message_from_binary_file("
+    "sys.stdin.buffer, policy=p.default).get_body(('plain', 'html')).get_content())\" < FILE";
+constexpr std::string_view from_picture = "tesseract FILE -";
+
+constexpr std::array<ForeignFormat, 21> foreign_formats = {{
+    {"gz tgz", "\x1F\x8B", "gzip data", "gzip -dc FILE"},
+    {"bz2", "BZh91AY", "bzip2 data", "bzip2 -dc FILE"},
+    {"xz", "\xFD\x37zXZ", "xz data", "xz -dc FILE"},
+    {"zst", "\x28\xB5\x2F\xFD", "Zstandard data", "zstd -dc FILE"},
+    {"docx", "", "a Word document", "pandoc -t gfm FILE"},
+    {"odt epub", "", "an OpenDocument or EPUB file", "pandoc -t gfm FILE"},
+    {"rtf", "{\\rtf", "an RTF document", "pandoc -f rtf -t gfm FILE"},
+    {"xlsx xls ods", "", "a spreadsheet", "soffice --headless --convert-to csv FILE"},
+    {"pptx ppt odp", "", "a presentation", "soffice --headless --convert-to pdf FILE"},
+    {"", "\xD0\xCF\x11\xE0", "an old Word or Excel file", "soffice --headless --cat FILE"},
+    {"zip", "PK\x03\x04", "a zip archive or a Word file",
+     "unzip FILE, or pandoc -f docx -t gfm FILE"},
+    {"parquet", "PAR1\x15", "a Parquet file",
+     "duckdb -c \"COPY (FROM 'FILE') TO '/dev/stdout' (FORMAT json)\""},
+    {"eml mbox", "Return-Path: ", "mail", from_mail},
+    {"", "Delivered-To: ", "mail", from_mail},
+    {"", "Received: from ", "mail", from_mail},
+    {"", "MIME-Version: ", "mail", from_mail},
+    {"png", "\x89PNG", "a PNG picture", from_picture},
+    {"jpg jpeg", "\xFF\xD8\xFF", "a JPEG picture", from_picture},
+    {"gif", "GIF89a", "a GIF picture", from_picture},
+    {"", "SQLite format 3\0"sv, "an SQLite database", "sqlite3 -json FILE 'SELECT * FROM ...'"},
+    {"", "\177ELF", "a program", ""},
+}};
+
+[[noreturn]] void refuse(const ForeignFormat& format) {
+  throw Error(
+      fmt::format("this seems to be {}, which pith does not read", format.what),
+      format.conversion.empty() ? "" : fmt::format("convert it with: {}", format.conversion));
+}
+
+std::string extension_of(std::string_view path) {
+  const std::size_t dot = path.find_last_of("./");
+  const bool found = dot != npos && path[dot] == '.' && path.find(' ', dot) == npos;
+  return found ? to_lower(path.substr(dot + 1)) : std::string();
+}
+
+bool take_prefix(std::string_view& text, std::string_view prefix) {
+  if (!equals_ignoring_case(text.substr(0, prefix.size()), prefix)) return false;
+  text = trim_start(text.substr(prefix.size()));
+  return true;
+}
+
+/// An object's first name and colon, perhaps inside an array; or an array of strings.
+Format json_format(std::string_view start) {
+  const bool array = take_prefix(start, "[");
+  const bool object = take_prefix(start, "{");
+  if (array && start == "]") return Format::json;
+  if ((!array && !object) || !take_prefix(start, "\"")) return Format::text;
+  std::size_t end = 0;
+  while (end < start.size() && start[end] != '"') end += start[end] == '\\' ? 2 : 1;
+  start = trim_start(start.substr(std::min(end + 1, start.size())));
+  if (object ? !start.starts_with(':') : !take_prefix(start, ",") || !start.starts_with('"')) {
+    return Format::text;
+  }
+  return array ? Format::json : Format::jsonl;
+}
+
+bool starts_as_html(std::string_view start) {
+  while (start.starts_with("<?xml") || start.starts_with("<!--")) {
+    const std::string_view closer = start[1] == '?' ? "?>" : "-->";
+    const std::size_t end = start.find(closer);
+    if (end == npos) return false;
+    start = trim_start(start.substr(end + closer.size()));
+  }
+  if (take_prefix(start, "<!doctype")) return take_prefix(start, "html");
+  const std::size_t end = start.find_first_of("> \t\r\n");
+  return start.starts_with('<') && end != npos &&
+         is_listed(to_lower(start.substr(1, end - 1)),
+                   "html head body meta title article main section div p h1");
+}
+
+bool starts_as_subtitles(std::string_view start) {
+  std::string_view line = trim(take_line(start));
+  if (line.starts_with("WEBVTT")) return true;
+  if (!line.empty() && std::ranges::all_of(line, is_digit)) line = trim(take_line(start));
+  return is_cue_timing(line);
+}
+
+}  // namespace
+
+bool is_cue_timing(std::string_view line) {
+  const std::size_t arrow = line.find_first_not_of("0123456789:,. \t");
+  return arrow != npos && line.substr(arrow).starts_with("-->") && line.find(':') < arrow;
+}
+
+std::vector<std::string> format_names() {
+  std::vector<std::string> names;
+  names.reserve(known_formats.size());
+  for (const KnownFormat& known : known_formats) names.emplace_back(known.name);
+  return names;
+}
+
+Format format_named(std::string_view name) {
+  for (const KnownFormat& known : known_formats) {
+    if (equals_ignoring_case(name, known.name)) return known.format;
+  }
+  throw Error(fmt::format("\"{}\" is not an input format", name));
+}
+
+Format format_of_path(std::string_view path) {
+  const std::string extension = extension_of(path);
+  for (const KnownFormat& known : known_formats) {
+    if (is_listed(extension, known.extensions)) return known.format;
+  }
+  return Format::automatic;
+}
+
+Format format_of_start(std::string_view start) {
+  start = trim_start(start);
+  if (start.starts_with("%PDF-")) return Format::pdf;
+  if (starts_as_html(start)) return Format::html;
+  return starts_as_subtitles(start) ? Format::subtitles : json_format(start);
+}
+
+void refuse_foreign_path(std::string_view path) {
+  const std::string extension = extension_of(path);
+  for (const ForeignFormat& format : foreign_formats) {
+    if (is_listed(extension, format.extensions)) refuse(format);
+  }
+}
+
+void refuse_foreign_start(std::string_view start, bool text_is_meant) {
+  for (const ForeignFormat& format : foreign_formats) {
+    if (format.signature.empty() || !start.starts_with(format.signature)) continue;
+    const bool printable =
+        std::ranges::all_of(format.signature, [](char byte) { return byte >= ' ' && byte <= '~'; });
+    if (!printable || !text_is_meant) refuse(format);
+  }
+  if (start.starts_with("%PDF-")) throw Error("this seems to be a PDF", "set `from` to pdf");
+  if (start.substr(0, 256).find('\0') != npos) {
+    throw Error("this has zero bytes, so it seems to be binary data",
+                "if it is UTF-16 with no byte-order mark, set `encoding` to UTF-16LE");
+  }
+}
+
+}  // namespace pith::io

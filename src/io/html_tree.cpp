@@ -1,0 +1,149 @@
+#include "io/html_tree.h"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "io/ascii.h"
+#include "io/limits.h"
+#include "io/markup.h"
+#include "pith/error.h"
+#include "text/encoding.h"
+
+namespace pith::io {
+namespace {
+
+constexpr std::string_view void_tags =
+    "area base br col embed hr img input link meta param source track wbr frame basefont";
+constexpr std::string_view self_ending_tags =
+    "p li dt dd td th tr a option optgroup tbody rt rp nobr";
+constexpr std::string_view scope_tags = "ul ol dl table div section blockquote";
+
+struct Tag {
+  std::string name;  // In lower case.
+  bool closing = false;
+  std::string_view attributes;
+};
+
+/// Calls `visit` on each tag until it returns false. A rough scan, for use before parsing.
+template <typename Visit>
+void scan_tags(std::string_view html, const Visit& visit) {
+  for (std::size_t position = 0; (position = html.find('<', position)) != npos;) {
+    if (html.substr(++position).starts_with("!--")) {
+      position = html.find("-->", position);
+      continue;
+    }
+    Tag tag;
+    tag.closing = html.substr(position).starts_with('/');
+    position += tag.closing ? 1 : 0;
+    if (position == html.size() || !is_letter(html[position])) continue;
+    const std::size_t name_end = html.find_first_of("/> \t\r\n", position);
+    const std::size_t end = html.find('>', name_end);
+    if (end == npos) return;
+    tag.name = to_lower(html.substr(position, name_end - position));
+    tag.attributes = html.substr(name_end, end - name_end);
+    if (!visit(tag)) return;
+    position = end;
+    if (tag.closing || (tag.name != "script" && tag.name != "style")) continue;
+    do {
+      position = html.find("</", position + 1);
+    } while (position != npos &&
+             !equals_ignoring_case(html.substr(position + 2, tag.name.size()), tag.name));
+  }
+}
+
+/// The parser's time grows with the square of the depth, so depth is estimated first.
+void check_nesting(std::string_view html) {
+  std::vector<std::string> open;
+  scan_tags(html, [&](const Tag& tag) {
+    if (tag.closing || is_listed(tag.name, self_ending_tags)) {
+      const auto match = std::find_if(open.rbegin(), open.rend(), [&](const std::string& name) {
+        return name == tag.name || (!tag.closing && is_listed(name, scope_tags));
+      });
+      if (match != open.rend() && *match == tag.name) open.erase(match.base() - 1, open.end());
+    }
+    const bool empty = is_listed(tag.name, void_tags) ||
+                       (tag.attributes.ends_with('/') && !is_listed(tag.name, scope_tags));
+    if (!tag.closing && !empty) open.push_back(tag.name);
+    if (open.size() > max_nesting) refuse_html_nesting();
+    return true;
+  });
+}
+
+void append_text(std::string& text, const GumboNode& node) {
+  if (is_text(node)) text += node.v.text.text;
+  if (node.type != GUMBO_NODE_ELEMENT) return;
+  for (unsigned index = 0; index < node.v.element.children.length; ++index) {
+    append_text(text, child_of(node.v.element, index));
+  }
+}
+
+/// The value after `name` and "=", as in charset="utf-8" or content="text/html; charset=utf-8".
+std::string value_after(std::string_view attributes, std::string_view name) {
+  const std::string lower = to_lower(attributes);
+  const std::size_t at = lower.find(name);
+  if (at == npos) return {};
+  const std::string_view rest = trim_start(std::string_view(lower).substr(at + name.size()));
+  const std::size_t begin = rest.find_first_not_of("=\"' ");
+  if (!rest.starts_with('=') || begin == npos) return {};
+  return std::string(rest.substr(begin, rest.find_first_of("\"'; /?", begin) - begin));
+}
+
+}  // namespace
+
+void refuse_html_nesting() {
+  throw Error(fmt::format("the HTML is nested deeper than the limit of {}", max_nesting));
+}
+
+HtmlTree::HtmlTree(std::string_view html)
+    : bytes_left_(std::min(200 * html.size(), 2048 * mebibyte) + 16 * mebibyte) {
+  if (html.size() > max_html_bytes) {
+    throw Error(
+        fmt::format("the HTML is larger than the limit of {} MiB", max_html_bytes / mebibyte));
+  }
+  check_nesting(html);
+  // With all nodes in one arena, the parser can be left by an exception and nothing leaks.
+  GumboOptions options = kGumboDefaultOptions;
+  options.max_errors = 0;
+  options.userdata = this;
+  options.deallocator = [](void*, void*) {};
+  options.allocator = [](void* context, std::size_t size) {
+    auto& tree = *static_cast<HtmlTree*>(context);
+    if (size > tree.bytes_left_) throw Error("the HTML has too many elements to hold in memory");
+    tree.bytes_left_ -= size;
+    return tree.memory_.allocate(std::max<std::size_t>(size, 1), alignof(void*));
+  };
+  root_ = gumbo_parse_with_options(&options, html.empty() ? "" : html.data(), html.size())->root;
+}
+
+std::optional<std::string> html_charset(std::string_view bytes) {
+  // A page that was saved again as UTF-8 often keeps its old declaration. Text in another
+  // encoding is almost never valid UTF-8, unless it shifts with escapes as ISO 2022 does.
+  if (text::find_invalid_utf8(bytes) == npos && bytes.find('\x1B') == npos) return std::nullopt;
+  std::string charset;
+  scan_tags(bytes, [&](const Tag& tag) {
+    if (tag.name == "meta") charset = value_after(tag.attributes, "charset");
+    return charset.empty();
+  });
+  if (charset.empty() && bytes.starts_with("<?xml")) {
+    charset = value_after(bytes.substr(0, bytes.find('>')), "encoding");
+  }
+  if (charset.empty() || charset.starts_with("utf")) return std::nullopt;
+  // Browsers read these names as the larger sets that pages really use.
+  if (is_listed(charset, "iso-8859-1 latin1 us-ascii ascii")) return "windows-1252";
+  if (is_listed(charset, "gb2312 gbk")) return "gb18030";
+  return charset;
+}
+
+std::string decode_entities(std::string_view text) {
+  if (text.find('&') == npos) return std::string(text);
+  std::string html = "<body>";
+  for (const char byte : text) html += byte == '<' ? "&lt;" : std::string(1, byte);
+  std::string decoded;
+  append_text(decoded, HtmlTree(html).root());
+  return decoded;
+}
+
+}  // namespace pith::io

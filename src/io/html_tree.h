@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <memory_resource>
+#include <string_view>
+
+#include <gumbo.h>
+
+namespace pith::io {
+
+/// A parsed page. Throws for one that is too large or too deeply nested.
+class HtmlTree {
+ public:
+  explicit HtmlTree(std::string_view html);
+
+  /// The <html> element.
+  const GumboNode& root() const { return *root_; }
+
+ private:
+  std::pmr::monotonic_buffer_resource memory_;
+  std::size_t bytes_left_;
+  const GumboNode* root_ = nullptr;
+};
+
+inline bool is_text(const GumboNode& node) {
+  return node.type == GUMBO_NODE_TEXT || node.type == GUMBO_NODE_WHITESPACE ||
+         node.type == GUMBO_NODE_CDATA;
+}
+
+inline const GumboNode& child_of(const GumboElement& element, unsigned index) {
+  return *static_cast<const GumboNode*>(element.children.data[index]);
+}
+
+/// Empty if the element has no such attribute.
+inline std::string_view attribute_of(const GumboElement& element, const char* name) {
+  const GumboAttribute* attribute = gumbo_get_attribute(&element.attributes, name);
+  return attribute == nullptr ? "" : attribute->value;
+}
+
+[[noreturn]] void refuse_html_nesting();
+
+}  // namespace pith::io

@@ -1,0 +1,128 @@
+#include <algorithm>
+#include <string_view>
+#include <unordered_map>
+
+#include <unicode/uchar.h>
+
+#include "io/ascii.h"
+#include "io/line_shape.h"
+#include "io/plain_text.h"
+#include "text/encoding.h"
+
+namespace pith::io {
+namespace {
+
+constexpr std::size_t longest_word = 64;
+
+bool is_word_byte(char byte) {
+  return is_letter(byte) || byte == '-' || static_cast<unsigned char>(byte) >= 0x80;
+}
+
+/// A word that a line end breaks: [begin, hyphen) + [hyphen, line_end) + space + [resume, ...).
+struct BrokenWord {
+  std::size_t begin = 0;  // With any punctuation before the word.
+  std::size_t hyphen = 0;
+  std::size_t resume = 0;
+  std::string left;  // Both parts in lower case.
+  std::string right;
+};
+
+BrokenWord broken_word_at(std::string_view text, std::size_t line_end) {
+  BrokenWord word;
+  const std::string_view before = text.substr(0, line_end);
+  word.hyphen = line_end - (before.ends_with('-') ? 1 : before.ends_with("\u00AD") ? 2 : 3);
+  word.resume = text.size() - trim_start(text.substr(line_end)).size();
+  word.begin = word.hyphen;
+  while (word.begin > 0 && !is_space(text[word.begin - 1])) {
+    if (word.hyphen - --word.begin > longest_word) return {};
+  }
+  std::size_t letters = word.hyphen;
+  while (letters > word.begin && is_word_byte(text[letters - 1])) --letters;
+  word.left = to_lower(text.substr(letters, word.hyphen - letters));
+  const std::string_view after = text.substr(word.resume, longest_word);
+  word.right =
+      to_lower(after.substr(0, std::ranges::find_if_not(after, is_word_byte) - after.begin()));
+  return word;
+}
+
+using WordCounts = std::unordered_map<std::string, int>;
+
+/// Counts the words that are in `counts` already, leaving out the parts of broken ones.
+void count_words(std::string_view text, WordCounts& counts) {
+  std::string word;
+  bool after_hyphen = false;
+  for (std::size_t position = 0; position <= text.size(); ++position) {
+    if (position < text.size() && is_word_byte(text[position])) {
+      word += to_lower(text[position]);
+    } else if (!word.empty()) {
+      const auto found = counts.find(word);
+      if (found != counts.end() && !after_hyphen) ++found->second;
+      after_hyphen = word.ends_with('-');
+      word.clear();
+    }
+  }
+}
+
+/// The document's own spelling decides where it can.
+bool is_compound(const BrokenWord& word, const WordCounts& counts) {
+  const auto count = [&](const std::string& spelling) {
+    const auto found = counts.find(spelling);
+    return found == counts.end() ? 0 : found->second;
+  };
+  const int joined = count(word.left + word.right);
+  const int hyphenated = count(word.left + '-' + word.right);
+  if (joined > 0 || hyphenated > 0) return hyphenated > joined;
+  if (word.left.find('-') != npos || word.right.find('-') != npos) return true;
+  if (is_listed(word.right, "ing ed er ers est ly ness less ful fully ish s")) return false;
+  return is_listed(word.left,
+                   "self well half full long short high low large small real so e x "
+                   "two three four five twenty thirty forty fifty third") ||
+         is_listed(word.right, "based known related specific term scale free old wide level") ||
+         (word.left.size() > 2 && word.right.size() > 2 && count(word.left) > 0 &&
+          count(word.right) > 0);
+}
+
+}  // namespace
+
+void join_hyphenated_words(Document& document, const std::vector<std::uint32_t>& line_ends) {
+  if (line_ends.empty()) return;
+  constexpr std::size_t most_words_counted = 400'000;
+  std::string& text = document.text;
+  WordCounts counts;
+  for (std::size_t index = 0; index < line_ends.size() && counts.size() < most_words_counted;
+       ++index) {
+    const BrokenWord word = broken_word_at(text, line_ends[index]);
+    counts.insert({{word.left, 0},
+                   {word.right, 0},
+                   {word.left + word.right, 0},
+                   {word.left + '-' + word.right, 0}});
+  }
+  count_words(text, counts);
+
+  auto block = document.blocks.begin();
+  for (const std::uint32_t line_end : line_ends) {
+    const BrokenWord word = broken_word_at(text, line_end);
+    const std::string_view left =
+        std::string_view(text).substr(word.begin, word.hyphen - word.begin);
+    const std::string_view right = std::string_view(text).substr(word.resume);
+    while (block->end < line_end) ++block;
+    // Neither a dash nor "pre- and post-war" is a broken word.
+    if (u_isalnum(static_cast<UChar32>(text::last_code_point(left))) == 0 ||
+        u_isalnum(static_cast<UChar32>(text::first_code_point(right))) == 0 ||
+        word.begin < block->begin || is_listed(word.right, "and or und oder bzw")) {
+      continue;
+    }
+    const bool soft = line_end - word.hyphen == 2;
+    const bool capitals = left.size() > 1 && to_lower(left.back()) != left.back() &&
+                          right.size() > 1 && to_lower(right[1]) != right[1];
+    const bool drop = soft || (!word.left.empty() && (starts_in_lower_case(right) || capitals) &&
+                               !is_compound(word, counts));
+    if (drop) std::fill(text.begin() + word.hyphen, text.begin() + line_end, ' ');
+    // The first part moves down to meet the second, so that no later offset changes.
+    const std::size_t moved_end = drop ? word.hyphen : line_end;
+    std::rotate(text.begin() + word.begin, text.begin() + moved_end, text.begin() + word.resume);
+    if (block->begin == word.begin) block->begin += word.resume - moved_end;
+  }
+}
+
+}  // namespace pith::io

@@ -1,0 +1,142 @@
+#include <exception>
+#include <string>
+#include <utility>
+
+#include <md4c.h>
+
+#include "io/ascii.h"
+#include "io/document.h"
+#include "io/line_shape.h"
+#include "io/markup.h"
+#include "pith/error.h"
+
+namespace pith::io {
+namespace {
+
+/// Skips the YAML or TOML settings that site generators put first.
+std::string_view without_front_matter(std::string_view markdown) {
+  std::string_view rest = trim_start(markdown);
+  const std::string_view fence = trim(take_line(rest));
+  if (fence != "---" && fence != "+++") return markdown;
+  std::string_view peek = rest;
+  const std::string_view setting = take_line(peek);
+  const std::size_t mark = setting.find_first_of(":=#");
+  if (mark == npos || trim(setting.substr(0, mark)).find(' ') != npos) return markdown;
+  while (!rest.empty()) {
+    const std::string_view line = trim(take_line(rest));
+    if (line == fence || line == "...") return rest;
+  }
+  return markdown;
+}
+
+class MarkdownReader {
+ public:
+  Document read(std::string_view markdown) {
+    MD_PARSER parser{};
+    parser.flags = MD_FLAG_TABLES | MD_FLAG_STRIKETHROUGH | MD_FLAG_TASKLISTS;
+    parser.enter_block = relay<&MarkdownReader::enter_block, MD_BLOCKTYPE, void*>;
+    parser.leave_block = relay<&MarkdownReader::leave_block, MD_BLOCKTYPE, void*>;
+    parser.enter_span = relay<&MarkdownReader::enter_span, MD_SPANTYPE, void*>;
+    parser.leave_span = relay<&MarkdownReader::leave_span, MD_SPANTYPE, void*>;
+    parser.text = relay<&MarkdownReader::add_text, MD_TEXTTYPE, const MD_CHAR*, MD_SIZE>;
+    const int status =
+        md_parse(markdown.data(), static_cast<MD_SIZE>(markdown.size()), &parser, this);
+    if (failure_) std::rethrow_exception(failure_);
+    if (status != 0) throw Error("the Markdown could not be parsed");
+    return std::move(document_);
+  }
+
+ private:
+  /// md4c is C, so an exception must not pass through it.
+  template <auto method, typename... Arguments>
+  static int relay(Arguments... arguments, void* context) {
+    auto* reader = static_cast<MarkdownReader*>(context);
+    try {
+      (reader->*method)(arguments...);
+      return 0;
+    } catch (...) {
+      reader->failure_ = std::current_exception();
+      return 1;
+    }
+  }
+
+  static bool is_inside_table(MD_BLOCKTYPE type) { return type > MD_BLOCK_TABLE; }
+
+  void end_block(BlockKind kind) {
+    if (kind == BlockKind::prose && item_starts_) kind = BlockKind::list_item;
+    // A row of badges, or a table of contents, is all links.
+    const bool only_links = kind <= BlockKind::list_item && !has_unlinked_words_ && has_link_;
+    if (!trim(text_).empty()) item_starts_ = false;
+    append_block(document_, only_links && !ends_sentence(trim(text_)) ? BlockKind::table : kind,
+                 text_);
+    text_.clear();
+    has_unlinked_words_ = has_link_ = false;
+  }
+
+  void enter_block(MD_BLOCKTYPE type, void* detail) {
+    if (is_inside_table(type)) return;
+    end_block(BlockKind::prose);  // The text of a tight list item is in no paragraph.
+    if (type == MD_BLOCK_LI) item_starts_ = true;
+    if (type == MD_BLOCK_H)
+      text_ = std::string(static_cast<MD_BLOCK_H_DETAIL*>(detail)->level, '#') + ' ';
+    in_html_block_ = type == MD_BLOCK_HTML;
+  }
+
+  void leave_block(MD_BLOCKTYPE type, void* /*detail*/) {
+    if (is_inside_table(type)) {
+      if (type == MD_BLOCK_TH || type == MD_BLOCK_TD) text_ += '\t';
+      if (type == MD_BLOCK_TR && text_.ends_with('\t')) text_.back() = '\n';
+    } else if (type == MD_BLOCK_HTML) {
+      const Document inner = parse_html(std::exchange(text_, {}));
+      for (const Block& block : inner.blocks)
+        append_block(document_, block.kind, text_of(inner, block));
+      in_html_block_ = false;
+    } else {
+      end_block(type == MD_BLOCK_H       ? BlockKind::heading
+                : type == MD_BLOCK_CODE  ? BlockKind::code
+                : type == MD_BLOCK_TABLE ? BlockKind::table
+                                         : BlockKind::prose);
+      if (type == MD_BLOCK_LI) item_starts_ = false;
+    }
+  }
+
+  void enter_span(MD_SPANTYPE type, void* /*detail*/) { count_span(type, 1); }
+  void leave_span(MD_SPANTYPE type, void* /*detail*/) { count_span(type, -1); }
+
+  void count_span(MD_SPANTYPE type, int step) {
+    if (type == MD_SPAN_IMG || type == MD_SPAN_DEL) hidden_depth_ += step;
+    if (type == MD_SPAN_A) link_depth_ += step;
+    has_link_ = has_link_ || type == MD_SPAN_A;
+  }
+
+  void add_text(MD_TEXTTYPE type, const MD_CHAR* characters, MD_SIZE size) {
+    const std::string_view text(characters, size);
+    if (hidden_depth_ > 0 || type == MD_TEXT_NULLCHAR) return;
+    if (type == MD_TEXT_HTML && !in_html_block_) {
+      if (equals_ignoring_case(text.substr(0, 3), "<br")) text_ += ' ';
+    } else if (type == MD_TEXT_ENTITY) {
+      text_ += decode_entities(text);
+    } else {
+      text_ += text;
+      if (link_depth_ == 0 && text.find_first_not_of(" \n|") != npos) has_unlinked_words_ = true;
+    }
+  }
+
+  Document document_;
+  std::string text_;  // Of the block being read.
+  bool item_starts_ = false;
+  bool in_html_block_ = false;
+  bool has_link_ = false;
+  bool has_unlinked_words_ = false;
+  int hidden_depth_ = 0;
+  int link_depth_ = 0;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
+
+Document parse_markdown(std::string_view markdown) {
+  return MarkdownReader().read(without_front_matter(markdown));
+}
+
+}  // namespace pith::io

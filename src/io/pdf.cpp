@@ -1,0 +1,98 @@
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <string>
+
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "io/ascii.h"
+#include "io/document.h"
+#include "io/limits.h"
+#include "io/markup.h"
+#include "io/plain_text.h"
+#include "io/scratch_file.h"
+#include "text/encoding.h"
+
+extern char** environ;  // NOLINT(readability-redundant-declaration)
+
+namespace pith::io {
+namespace {
+
+std::string read_back(const FileDescriptor& file, std::size_t limit) {
+  rewind(file);
+  std::string bytes(std::min(file.size(), limit), '\0');
+  std::size_t filled = 0;
+  while (const std::size_t count = file.read(bytes.data() + filled, bytes.size() - filled))
+    filled += count;
+  return bytes;
+}
+
+/// Runs pdftotext on three open files, so no name of a user's reaches its command line. Returns
+/// its wait status.
+int run_pdftotext(const std::array<FileDescriptor, 3>& streams) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (int stream = 0; stream < 3; ++stream) {
+    posix_spawn_file_actions_adddup2(&actions, streams[stream].get(), stream);
+  }
+  const std::array<const char*, 6> arguments = {"pdftotext", "-enc", "UTF-8", "-", "-", nullptr};
+  pid_t child = 0;
+  const int failure = ::posix_spawnp(&child, arguments[0], &actions, nullptr,
+                                     const_cast<char* const*>(arguments.data()), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (failure != 0) {
+    throw Error(
+        fmt::format("a PDF needs pdftotext, which cannot be run: {}", std::strerror(failure)),
+        "install poppler-utils");
+  }
+  int status = 0;
+  while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  return status;
+}
+
+std::string text_of_pdf(std::string_view bytes) {
+  const std::array<FileDescriptor, 3> streams = {make_scratch_file(), make_scratch_file(),
+                                                 make_scratch_file()};
+  streams[0].write(bytes);
+  rewind(streams[0]);
+  if (run_pdftotext(streams) != 0) {
+    const std::string complaints = read_back(streams[2], 1000);
+    std::string_view rest = complaints;
+    throw Error(fmt::format("the PDF is damaged or locked (pdftotext: {})", take_line(rest)));
+  }
+  if (streams[1].size() > max_document_bytes) {
+    throw Error(fmt::format("the PDF's text is larger than the limit of {} MiB",
+                            max_document_bytes / mebibyte));
+  }
+  // Fonts with no map to Unicode give control characters and stray bytes.
+  const std::string raw = read_back(streams[1], max_document_bytes);
+  std::string text;
+  for (std::size_t position = 0; position < raw.size();) {
+    const char32_t character = text::next_code_point(raw, position);
+    if (character >= U' ' || is_space(static_cast<char>(character)))
+      text::append_code_point(text, character);
+  }
+  return text;
+}
+
+}  // namespace
+
+Document parse_pdf(std::string_view bytes) {
+  if (bytes.substr(0, 1024).find("%PDF-") == npos) {
+    throw Error("this is not a PDF: it does not start with \"%PDF-\"", "set `from` to what it is");
+  }
+  const Document pages = parse_plain_text(text_of_pdf(bytes));
+  if (pages.blocks.empty()) {
+    throw Error("the PDF holds no text, so it may be a scan",
+                "add text with: ocrmypdf FILE OUT.pdf");
+  }
+  Document document;
+  for (const Block& block : pages.blocks) append_block(document, block.kind, text_of(pages, block));
+  return document;
+}
+
+}  // namespace pith::io

@@ -1,0 +1,27 @@
+#include "io/scratch_file.h"
+
+#include <cstdlib>
+#include <random>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace pith::io {
+
+FileDescriptor make_scratch_file() {
+  const char* folder = std::getenv("TMPDIR");
+  std::random_device random;
+  FileDescriptor file(
+      fmt::format("{}/pith-{:08x}{:08x}", folder != nullptr && *folder != '\0' ? folder : "/tmp",
+                  random(), random()),
+      O_RDWR | O_CREAT | O_EXCL, 0600);
+  ::unlink(file.path().c_str());
+  return file;
+}
+
+void rewind(const FileDescriptor& file) {
+  if (::lseek(file.get(), 0, SEEK_SET) != 0) throw system_error(file.path(), "read");
+}
+
+}  // namespace pith::io

@@ -1,0 +1,110 @@
+#include "io/sink.h"
+
+#include <cerrno>
+#include <filesystem>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace pith::io {
+namespace {
+
+bool is_standard_stream(const std::string& path) {
+  return path.empty() || path == "-";
+}
+
+std::optional<struct stat> status_of(const std::string& path, int standard_stream) {
+  struct stat status {};
+  const int result =
+      is_standard_stream(path) ? ::fstat(standard_stream, &status) : ::stat(path.c_str(), &status);
+  return result == 0 ? std::optional(status) : std::nullopt;
+}
+
+}  // namespace
+
+std::string without_controls(std::string_view text) {
+  std::string shown;
+  for (std::size_t index = 0; index < text.size(); ++index) {
+    auto byte = static_cast<unsigned char>(text[index]);
+    const std::string_view rest = text.substr(index);
+    const bool high = byte == 0xC2 && rest.size() > 1 && (rest[1] & 0xE0) == 0x80;
+    if (high) byte = static_cast<unsigned char>(text[++index]);
+    const bool low = byte < 0x20 && byte != '\n' && byte != '\t' && !rest.starts_with("\r\n");
+    if (high || low || byte == 0x7F) {
+      shown += fmt::format("\\u{:04x}", byte);  // Which JSON reads back as the same character.
+    } else {
+      shown += text[index];
+    }
+  }
+  return shown;
+}
+
+void refuse_to_overwrite(const std::string& path, const std::vector<std::string>& inputs) {
+  const auto output = status_of(path, STDOUT_FILENO);
+  if (!output || !S_ISREG(output->st_mode)) return;
+  for (const std::string& name : inputs.empty() ? std::vector<std::string>{"-"} : inputs) {
+    const auto input = status_of(name, STDIN_FILENO);
+    if (input && input->st_dev == output->st_dev && input->st_ino == output->st_ino) {
+      throw Error(
+          fmt::format("{}: this input is also the output", name == "-" ? "standard input" : name),
+          "write to another file");
+    }
+  }
+}
+
+Sink::Sink(const std::string& path, const std::vector<std::string>& inputs) {
+  refuse_to_overwrite(path, inputs);
+  if (!is_standard_stream(path) && path != "/dev/stdout") {
+    const auto status = status_of(path, STDOUT_FILENO);
+    if (status &&
+        (!S_ISREG(status->st_mode) || path.starts_with("/dev/fd/") || path == "/dev/stderr")) {
+      device_.emplace(path, O_WRONLY | O_APPEND);
+    } else {
+      // Renaming would replace a read-only file, and a link in place of its target.
+      if (status && ::access(path.c_str(), W_OK) != 0) throw system_error(path, "write");
+      replaces_file_ = status.has_value();
+      const bool link = status && std::filesystem::is_symlink(path);
+      file_.emplace(link ? std::filesystem::canonical(path) : std::filesystem::path(path));
+      return;
+    }
+  }
+  terminal_ = ::isatty(device_ ? device_->get() : STDOUT_FILENO) == 1;
+}
+
+void Sink::write(std::string_view bytes) {
+  if (terminal_) {
+    buffer_ += without_controls(bytes);
+  } else {
+    buffer_ += bytes;
+  }
+  if (buffer_.size() >= 65536) flush();
+}
+
+void Sink::flush() {
+  if (file_) file_->write(buffer_);
+  const int descriptor = device_ ? device_->get() : STDOUT_FILENO;
+  for (std::string_view rest = buffer_; !file_ && !closed_ && !rest.empty();) {
+    const ssize_t count = ::write(descriptor, rest.data(), rest.size());
+    if (count >= 0) {
+      rest.remove_prefix(count);
+    } else if (errno == EPIPE) {
+      closed_ = true;
+    } else if (errno == EAGAIN) {
+      pollfd request{descriptor, POLLOUT, 0};
+      ::poll(&request, 1, -1);
+    } else if (errno != EINTR) {
+      throw system_error(device_ ? device_->path() : "standard output", "write");
+    }
+  }
+  buffer_.clear();
+}
+
+void Sink::commit() {
+  flush();
+  if (file_) file_->commit();
+}
+
+}  // namespace pith::io

@@ -1,0 +1,121 @@
+#include "text/encoding.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstring>
+
+#include <fmt/core.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
+#include <unicode/utf8.h>
+
+#include "pith/error.h"
+
+namespace pith::text {
+namespace {
+
+constexpr char32_t replacement_character = 0xFFFD;
+
+/// Negative for bytes that are not UTF-8.
+inline UChar32 decode_next(std::string_view text, std::size_t& position) {
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  UChar32 code_point = 0;
+  U8_NEXT(bytes, position, text.size(), code_point);
+  return code_point;
+}
+
+}  // namespace
+
+std::size_t find_invalid_utf8(std::string_view bytes) {
+  std::size_t position = 0;
+  while (position < bytes.size()) {
+    std::array<std::uint64_t, 2> words{};
+    if (position + sizeof words <= bytes.size()) {
+      std::memcpy(words.data(), bytes.data() + position, sizeof words);
+      if (((words[0] | words[1]) & 0x8080808080808080) == 0) {
+        position += sizeof words;
+        continue;
+      }
+    }
+    for (const std::size_t stop = std::min(position + sizeof words, bytes.size());
+         position < stop;) {
+      const std::size_t start = position;
+      if (decode_next(bytes, position) < 0) return start;
+    }
+  }
+  return std::string_view::npos;
+}
+
+char32_t next_code_point(std::string_view text, std::size_t& position) {
+  const UChar32 code_point = decode_next(text, position);
+  return code_point < 0 ? replacement_character : static_cast<char32_t>(code_point);
+}
+
+char32_t first_code_point(std::string_view text) {
+  std::size_t position = 0;
+  return text.empty() ? 0 : next_code_point(text, position);
+}
+
+char32_t last_code_point(std::string_view text) {
+  if (text.empty()) return 0;
+  std::size_t position = text.size() - 1;
+  while (position > 0 && text.size() - position < 4 && U8_IS_TRAIL(text[position])) --position;
+  return next_code_point(text, position);
+}
+
+void append_code_point(std::string& text, char32_t code_point) {
+  if (code_point > 0x10FFFF || U_IS_SURROGATE(code_point)) code_point = replacement_character;
+  std::array<char, 4> bytes{};
+  std::size_t size = 0;
+  U8_APPEND_UNSAFE(bytes, size, code_point);
+  text.append(bytes.data(), size);
+}
+
+std::optional<ByteOrderMark> find_byte_order_mark(std::string_view start) {
+  UErrorCode status = U_ZERO_ERROR;
+  std::int32_t size = 0;
+  const char* name = ucnv_detectUnicodeSignature(
+      start.data(), static_cast<std::int32_t>(std::min<std::size_t>(start.size(), 4)), &size,
+      &status);
+  // The marks of UTF-7 and rarer schemes are also ordinary text.
+  if (name == nullptr || !std::string_view(name).starts_with("UTF-") ||
+      std::string_view(name) == "UTF-7") {
+    return std::nullopt;
+  }
+  return ByteOrderMark{name, static_cast<std::size_t>(size)};
+}
+
+Decoder::Decoder(const std::string& encoding) : converter_(nullptr, ucnv_close) {
+  if (ucnv_compareNames(encoding.c_str(), "UTF-8") == 0) return;
+  UErrorCode status = U_ZERO_ERROR;
+  converter_.reset(ucnv_open(encoding.c_str(), &status));
+  ucnv_setToUCallBack(converter_.get(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
+                      &status);
+  if (U_FAILURE(status) != 0) {
+    throw Error(fmt::format("\"{}\" is not a known encoding", encoding),
+                "set `encoding` to a name such as windows-1252, UTF-16LE or Shift_JIS");
+  }
+}
+
+void Decoder::append(std::string& text, std::string_view bytes, bool last) {
+  if (is_identity()) {
+    text += bytes;
+    return;
+  }
+  std::u16string units(2 * bytes.size() + 16, u'\0');
+  const char* source = bytes.empty() ? "" : bytes.data();
+  const char* const end = source + bytes.size();
+  while (true) {
+    UErrorCode status = U_ZERO_ERROR;
+    char16_t* target = units.data();
+    ucnv_toUnicode(converter_.get(), &target, units.data() + units.size(), &source, end, nullptr,
+                   static_cast<UBool>(last), &status);
+    icu::UnicodeString(0, units.data(), static_cast<std::int32_t>(target - units.data()))
+        .toUTF8String(text);
+    if (U_SUCCESS(status) != 0) return;
+    if (status != U_BUFFER_OVERFLOW_ERROR) text += '\xFF';
+  }
+}
+
+}  // namespace pith::text

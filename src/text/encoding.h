@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+struct UConverter;
+
+namespace pith::text {
+
+/// The offset of the first byte that is not well-formed UTF-8, or npos.
+std::size_t find_invalid_utf8(std::string_view bytes);
+
+/// The character that starts at `position`, which moves past it. U+FFFD for a bad byte.
+char32_t next_code_point(std::string_view text, std::size_t& position);
+/// The first and the last character, or 0 for an empty text.
+char32_t first_code_point(std::string_view text);
+char32_t last_code_point(std::string_view text);
+/// A surrogate or a value past Unicode is appended as U+FFFD.
+void append_code_point(std::string& text, char32_t code_point);
+
+struct ByteOrderMark {
+  std::string encoding;
+  std::size_t size = 0;
+};
+
+std::optional<ByteOrderMark> find_byte_order_mark(std::string_view start);
+
+/// Turns a stream of bytes into UTF-8, piece by piece. What does not decode comes out as bytes
+/// that find_invalid_utf8() finds, so that only the record that holds them fails.
+class Decoder {
+ public:
+  /// Throws for a name that ICU does not know.
+  explicit Decoder(const std::string& encoding);
+
+  /// Whether the bytes are UTF-8 already, and need no append().
+  bool is_identity() const { return !converter_; }
+  void append(std::string& text, std::string_view bytes, bool last);
+
+ private:
+  std::unique_ptr<UConverter, void (*)(UConverter*)> converter_;
+};
+
+}  // namespace pith::text

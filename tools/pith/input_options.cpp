@@ -1,0 +1,102 @@
+#include "input_options.h"
+
+#include <CLI/CLI.hpp>
+
+#include "io/format.h"
+
+namespace pith::cli {
+namespace {
+
+constexpr const char* input_group = "Input";
+constexpr const char* output_group = "Output";
+
+void add_field_option(CLI::App& command, const std::string& flag, std::string& field,
+                      const std::string& description) {
+  command.add_option(flag, field, description)->type_name("NAME")->group(input_group);
+}
+
+/// An option that takes one of `names`, in any letter case.
+CLI::Option* add_choice(CLI::App& command, const std::string& flag,
+                        const std::vector<std::string>& names, const std::string& description,
+                        const std::function<void(const std::string&)>& choose) {
+  std::string list;
+  for (const std::string& name : names) list += (list.empty() ? "" : ", ") + name;
+  const auto choose_or_explain = [=](const std::string& name) {
+    try {
+      choose(name);
+    } catch (const Error& error) {
+      throw Error(error.problem(), "expected one of " + list).at(flag);
+    }
+  };
+  return command
+      .add_option_function<std::string>(flag, choose_or_explain, list + "; " + description)
+      ->type_name("FORMAT");
+}
+
+void add_output_options(CLI::App& command, io::OutputOptions& options) {
+  command
+      .add_option("-o,--output", options.path, "Write to this file, which appears when it is whole")
+      ->type_name("FILE")
+      ->group(output_group);
+  CLI::Option* to =
+      add_choice(
+          command, "--to", io::output_format_names(), "by default from -o's extension",
+          [&options](const std::string& name) { options.to = io::output_format_named(name); })
+          ->group(output_group);
+  command
+      .add_flag_callback(
+          "--json", [&options] { options.to = io::OutputFormat::jsonl; }, "Short for --to jsonl")
+      ->excludes(to)
+      ->group(output_group);
+  command
+      .add_option("--output-field", options.output_field,
+                  "The field for the result (default: prediction)")
+      ->type_name("NAME")
+      ->check([](const std::string& name) { return name.empty() ? "expected a name" : ""; })
+      ->group(output_group);
+  command.add_flag("--overwrite", options.overwrite, "Replace that field where a record has it")
+      ->group(output_group);
+}
+
+}  // namespace
+
+void add_input_options(CLI::App& command, io::InputOptions& options,
+                       std::initializer_list<io::Role> roles) {
+  add_choice(command, "--from", io::format_names(), "by default from the extension",
+             [&options](const std::string& name) { options.from = io::format_named(name); })
+      ->group(input_group);
+  command.add_option("--encoding", options.encoding, "The input's encoding, if it is not UTF-8")
+      ->type_name("NAME")
+      ->group(input_group);
+  for (const io::Role role : roles) {
+    if (role == io::Role::document) {
+      add_field_option(command, "--text-field", options.text_field,
+                       "A record's document; dots reach nested fields");
+    } else if (role == io::Role::candidate) {
+      add_field_option(command, "--candidate-field", options.candidate_field,
+                       "A record's summary to be judged");
+    } else if (role == io::Role::reference) {
+      add_field_option(command, "--reference-field", options.reference_field,
+                       "A record's reference summary, or list of them");
+    }
+  }
+  add_field_option(command, "--id-field", options.id_field, "A record's id");
+}
+
+void add_run_options(CLI::App& command, int& threads, Console& console) {
+  command.add_option("-j,--threads", threads, "Threads to use (default: every core available)")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024).description(""));
+  command.add_flag("-q,--quiet", console.quiet, "Hide progress and notes");
+}
+
+void add_job_options(CLI::App& command, JobOptions& options, Console& console,
+                     std::initializer_list<io::Role> roles) {
+  command.add_option("files", options.files, "Files or folders; standard input if none, or -")
+      ->type_name("FILE");
+  add_input_options(command, options.input, roles);
+  add_output_options(command, options.output);
+  add_run_options(command, options.threads, console);
+}
+
+}  // namespace pith::cli
