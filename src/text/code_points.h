@@ -40,6 +40,10 @@ inline bool is_blank(char32_t character) {
   return kind_of(character) == CharacterKind::space;
 }
 
+inline bool is_capital(char32_t character) {
+  return character < 0x80 ? character - 'A' < 26 : kind_of(character) == CharacterKind::upper;
+}
+
 inline bool is_alphanumeric(char32_t character) {
   const CharacterKind kind = kind_of(character);
   return kind != CharacterKind::space && kind != CharacterKind::other;

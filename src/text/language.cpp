@@ -6,8 +6,10 @@
 #include <cstdint>
 #include <unordered_map>
 
+#include <unicode/uloc.h>
 #include <unicode/uscript.h>
 
+#include "pith/error.h"
 #include "text/code_points.h"
 #include "text/word_lists.h"
 
@@ -128,6 +130,18 @@ std::string_view detect_language(std::string_view text) {
     evidence.read(sample);
   }
   return evidence.verdict();
+}
+
+std::string language_code(std::string_view name) {
+  const std::string lower = simple_lower_case(name.substr(0, name.find_first_of("-_")));
+  for (const WordLists& lists : WordLists::all()) {
+    if (lower == simple_lower_case(lists.name())) return std::string(lists.code());
+  }
+  for (const char* const* code = uloc_getISOLanguages(); *code != nullptr; ++code) {
+    if (lower == *code) return lower;
+  }
+  throw Error("found the language \"" + std::string(name) + "\"",
+              "set `language` to an ISO 639-1 code such as en, de or zh");
 }
 
 std::string_view language_name(std::string_view code) {

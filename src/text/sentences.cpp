@@ -203,23 +203,4 @@ bool ends_in_complete_sentence(std::string_view text, std::string_view language)
   return false;
 }
 
-std::string on_one_line(std::string_view sentence) {
-  // A no-break space is part of the wording.
-  const auto is_gap = [](char32_t character) {
-    return is_blank(character) && (character <= 0x85 || character == 0x2028 || character == 0x2029);
-  };
-  std::string line;
-  line.reserve(sentence.size());
-  for (std::size_t position = skip_while(sentence, 0, is_gap); position < sentence.size();) {
-    const std::size_t end = skip_while(sentence, position, std::not_fn(is_gap));
-    line += sentence.substr(position, end - position);
-    position = skip_while(sentence, end, is_gap);
-    const bool closes_up = is_unspaced(code_point_at(sentence, position).value) &&
-                           is_unspaced(code_point_before(sentence, end).value) &&
-                           sentence.substr(end, position - end).find('\n') != npos;
-    if (position < sentence.size() && !closes_up) line += ' ';
-  }
-  return line;
-}
-
 }  // namespace pith

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -24,9 +23,5 @@ std::vector<SentenceRange> split_sentences(std::string_view text, std::string_vi
 
 /// Whether `text` stops at a sentence's end mark, and not in mid-sentence or at "Dr.".
 bool ends_in_complete_sentence(std::string_view text, std::string_view language = {});
-
-/// `sentence` on one line: each run of white space becomes one space, and a line break between
-/// Chinese or Japanese characters goes.
-std::string on_one_line(std::string_view sentence);
 
 }  // namespace pith

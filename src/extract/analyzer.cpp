@@ -1,0 +1,222 @@
+#include "extract/analyzer.h"
+
+#include <algorithm>
+#include <array>
+
+#include "pith/error.h"
+#include "text/code_points.h"
+#include "text/language.h"
+#include "text/sentence_marks.h"
+#include "text/sentences.h"
+
+namespace pith::extract {
+namespace {
+
+std::uint8_t at_most_255(std::size_t count) {
+  return static_cast<std::uint8_t>(std::min<std::size_t>(count, 255));
+}
+
+enum Mark : std::uint8_t { none, comma, quote, bracket, colon, question, symbol, wide, marks };
+
+Mark mark_of(char32_t character) {
+  constexpr std::array<std::u32string_view, wide> characters = {
+      U"", U",;，、；،", U"\"“”„«»「」`", U"()[]（）", U":：", U"?!？！؟", U"{}<>=+*|/\\@#_^~©•"};
+  for (std::uint8_t mark = comma; mark < wide; ++mark) {
+    if (characters[mark].find(character) != std::u32string_view::npos) return Mark{mark};
+  }
+  return none;
+}
+
+Punctuation read_punctuation(std::string_view text) {
+  static const std::array<Mark, 256> mark_of_byte = [] {
+    std::array<Mark, 256> table{};
+    for (char32_t byte = 0; byte < 0x80; ++byte) table[byte] = mark_of(byte);
+    for (const int lead : {0xC2, 0xD8, 0xE2, 0xE3, 0xEF}) table[lead] = wide;
+    return table;
+  }();
+  std::array<std::size_t, marks> counts{};
+  for (std::size_t position = 0; position < text.size(); ++position) {
+    const Mark mark = mark_of_byte[static_cast<unsigned char>(text[position])];
+    if (mark != none) ++counts[mark == wide ? mark_of(code_point_at(text, position).value) : mark];
+  }
+  const std::size_t end = skip_back_while(text, text.size(), [](char32_t character) {
+    return !is_alphanumeric(character) && !mark_kind(character);
+  });
+  return {.commas = at_most_255(counts[comma]),
+          .quotes = at_most_255(counts[quote]),
+          .brackets = at_most_255(counts[bracket]),
+          .colons = at_most_255(counts[colon]),
+          .questions = at_most_255(counts[question]),
+          .symbols = at_most_255(counts[symbol]),
+          .has_end_mark = mark_kind(code_point_before(text, end).value).has_value() ||
+                          text.ends_with(']'),
+          .starts_in_lower_case = kind_of(code_point_at(text, 0).value) == CharacterKind::lower};
+}
+
+class CorpusBuilder {
+ public:
+  CorpusBuilder(Corpus& corpus, Lexicon& lexicon) : corpus_(corpus), lexicon_(lexicon) {}
+
+  /// Blocks up to `last_kind` hold sentences; of the others only headings are listed.
+  void add(const Document& document, BlockKind last_kind) {
+    corpus_.sources.push_back({.first_passage = static_cast<std::uint32_t>(corpus_.passages.size())});
+    since_heading_ = 255;
+    for (const Block& block : document.blocks) {
+      const std::string_view text = std::string_view(document.text).substr(block.begin, block.end - block.begin);
+      if (block.kind <= last_kind) {
+        add_sentences(text, block.begin);
+      } else if (block.kind == BlockKind::heading) {
+        corpus_.passages.push_back({block.begin, block.end, true});
+        for (const Token token : encode(text)) corpus_.terms[token].in_heading = true;
+        since_heading_ = 0;
+      }
+    }
+  }
+
+  std::vector<Token> encode(std::string_view text) {
+    std::vector<Token> tokens;
+    for (WordReader words(text, lexicon_.rule()); words.next();) {
+      tokens.push_back(lexicon_.token(words.word(), corpus_.terms));
+    }
+    return tokens;
+  }
+
+ private:
+  void add_sentences(std::string_view block, std::uint32_t offset) {
+    const std::string& language = corpus_.language;
+    for (const SentenceRange range : split_sentences(block, language.empty() ? "en" : language)) {
+      add_sentence(range.in(block), range.begin == 0);
+      corpus_.passages.push_back({static_cast<std::uint32_t>(offset + range.begin),
+                                  static_cast<std::uint32_t>(offset + range.end)});
+    }
+  }
+
+  void add_sentence(std::string_view text, bool opens_block) {
+    const std::size_t first = corpus_.tokens.size();
+    std::size_t capitals = 0;
+    for (WordReader words(text, lexicon_.rule()); words.next();) {
+      const Token token = lexicon_.token(words.word(), corpus_.terms);
+      const bool capital = is_capital(code_point_at(text, words.begin()).value) &&
+                           corpus_.tokens.size() > first;
+      corpus_.terms[token].capitals += capital ? 1 : 0;
+      capitals += capital ? 1 : 0;
+      corpus_.tokens.push_back(token);
+    }
+    if (corpus_.tokens.size() == first) return;
+    Sentence sentence{.first_token = static_cast<std::uint32_t>(first),
+                      .words = static_cast<std::uint32_t>(corpus_.tokens.size() - first),
+                      .passage = static_cast<std::uint32_t>(corpus_.passages.size()),
+                      .source = static_cast<std::uint32_t>(corpus_.sources.size() - 1),
+                      .position = corpus_.sources.back().sentences++,
+                      .since_heading = at_most_255(since_heading_++),
+                      .opens_block = opens_block,
+                      .punctuation = read_punctuation(text)};
+    sentence.punctuation.capitals = at_most_255(capitals);
+    add_unless_copy(sentence);
+  }
+
+  void add_unless_copy(const Sentence& sentence) {
+    if (2 * corpus_.size() >= slots_.size()) {
+      slots_.assign(std::max<std::size_t>(256, 4 * slots_.size()), empty);
+      for (std::uint32_t index = 0; index < corpus_.size(); ++index) {
+        slot_of(corpus_.words(index)) = index;
+      }
+    }
+    std::uint32_t& slot = slot_of(std::span(corpus_.tokens).subspan(sentence.first_token));
+    if (slot == empty) {
+      slot = static_cast<std::uint32_t>(corpus_.size());
+      corpus_.sentences.push_back(sentence);
+      return;
+    }
+    Sentence& original = corpus_.sentences[slot];
+    std::uint8_t& count = original.source == sentence.source ? original.copies : original.echoes;
+    count = at_most_255(count + 1);
+    corpus_.tokens.resize(sentence.first_token);
+  }
+
+  /// The slot of the sentence with these words, or the empty one where it belongs.
+  std::uint32_t& slot_of(std::span<const Token> words) {
+    const std::string_view bytes(reinterpret_cast<const char*>(words.data()), words.size_bytes());
+    for (std::size_t index = std::hash<std::string_view>()(bytes);; ++index) {
+      std::uint32_t& slot = slots_[index & (slots_.size() - 1)];
+      if (slot == empty || std::ranges::equal(corpus_.words(slot), words)) return slot;
+    }
+  }
+
+  static constexpr std::uint32_t empty = UINT32_MAX;
+
+  Corpus& corpus_;
+  Lexicon& lexicon_;
+  std::vector<std::uint32_t> slots_;  // A node-based set would outweigh the sentences.
+  std::size_t since_heading_ = 0;
+};
+
+}  // namespace
+
+Lexicon::Lexicon(std::string_view language, bool stem)
+    : lists_(&WordLists::of(language)),
+      words_({}, language == "tr" || language == "az" ? WordRule::turkic : WordRule::unicode) {
+  if (stem) stemmer_ = language.empty() || language == "en" ? nltk_porter_stem : snowball_stemmer(language);
+}
+
+void Lexicon::reset() {
+  for (const Token stem : used_stems_) token_of_stem_[stem] = unused;
+  used_stems_.clear();
+  constexpr std::size_t most_words = 1 << 19;  // So that memory stays flat over endless input.
+  if (entries_.size() > most_words) {
+    words_.clear();
+    stems_.clear();
+    entries_.clear();
+    stem_numbers_.clear();
+    token_of_stem_.clear();
+  }
+}
+
+void Lexicon::learn(std::string_view word) {
+  Entry entry{.stem = static_cast<Token>(token_of_stem_.size()),
+              .roles = lists_->roles(word),
+              .number = kind_of(code_point_at(word, 0).value) == CharacterKind::digit,
+              .letters = at_most_255(count_code_points(word))};
+  // A stop word or a number shares its token with nothing, so it needs no second table.
+  if (stemmer_ && !entry.number && !entry.roles.has(WordRole::stop)) {
+    const Token stem = stems_.token(stemmer_(word));
+    if (stem == stem_numbers_.size()) stem_numbers_.push_back(entry.stem);
+    entry.stem = stem_numbers_[stem];
+  }
+  if (entry.stem == token_of_stem_.size()) token_of_stem_.push_back(unused);
+  entries_.push_back(entry);
+}
+
+Analyzer::Analyzer(std::string_view language, bool stem)
+    : language_(language.empty() ? "" : language_code(language)), stem_(stem) {}
+
+Corpus Analyzer::analyze(std::span<const Document> documents, std::string_view query,
+                         std::span<const std::string> references) {
+  std::size_t bytes = 0;
+  std::string_view longest;
+  for (const Document& document : documents) {
+    bytes += document.text.size();
+    if (document.text.size() > longest.size()) longest = document.text;
+  }
+  if (bytes > UINT32_MAX / 2) throw Error("found over 2 GB of text; expected less in one summary");
+  const std::string language(language_.empty() ? detect_language(longest) : language_);
+  Lexicon& lexicon = lexicons_.try_emplace(language, language, stem_).first->second;
+
+  // A text that is nothing but headings, code or tables still gets a summary.
+  for (const BlockKind last_kind : {BlockKind::cue, BlockKind::table}) {
+    Corpus corpus;
+    corpus.language = language;
+    corpus.tokens.reserve(bytes / 4);
+    corpus.terms.reserve(std::min<std::size_t>(bytes / 4, 2048));
+    lexicon.reset();
+    CorpusBuilder builder(corpus, lexicon);
+    for (const Document& document : documents) builder.add(document, last_kind);
+    if (corpus.sentences.empty()) continue;
+    corpus.query = builder.encode(query);
+    for (const std::string& text : references) corpus.references.push_back(builder.encode(text));
+    return corpus;
+  }
+  return {};
+}
+
+}  // namespace pith::extract

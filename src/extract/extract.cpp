@@ -1,0 +1,130 @@
+#include "pith/extract.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "extract/analyzer.h"
+#include "extract/methods.h"
+#include "extract/weights.h"
+#include "io/document.h"
+#include "pith/error.h"
+
+namespace pith {
+namespace {
+
+using extract::Corpus;
+
+const extract::Method& method_named(const std::string& name) {
+  const auto found = std::ranges::find(extract::methods(), name, &extract::Method::name);
+  if (found != extract::methods().end()) return *found;
+  std::string names;
+  for (const std::string& known : extract_methods()) names += (names.empty() ? "" : ", ") + known;
+  throw Error("found the method \"" + name + "\"", "set `method` to one of " + names);
+}
+
+ExtractedSentence describe(std::span<const Document> documents, const Corpus& corpus,
+                           std::size_t source, std::size_t place) {
+  const extract::Passage& passage = corpus.passages[place];
+  const std::string_view text = documents[source].text;
+  return {.source = source,
+          .index = place - corpus.sources[source].first_passage,
+          .begin = passage.begin,
+          .end = passage.end,
+          .text = io::unwrap(text.substr(passage.begin, passage.end - passage.begin)),
+          .heading = passage.heading};
+}
+
+std::vector<ExtractedSentence> describe_all(std::span<const Document> documents,
+                                            const Corpus& corpus) {
+  std::vector<ExtractedSentence> sentences;
+  sentences.reserve(corpus.passages.size());
+  for (std::size_t place = 0, source = 0; place < corpus.passages.size(); ++place) {
+    while (source + 1 < corpus.sources.size() && corpus.sources[source + 1].first_passage <= place) {
+      ++source;
+    }
+    sentences.push_back(describe(documents, corpus, source, place));
+  }
+  return sentences;
+}
+
+}  // namespace
+
+struct Extractor::State {
+  explicit State(ExtractOptions given)
+      : options(std::move(given)),
+        method(method_named(options.method)),
+        analyzer(options.language, method.stems) {
+    extract::check_budget(options.budget);
+    if (method.run == extract::learned) {
+      weights = options.weights.empty() ? extract::Weights::built_in()
+                                        : extract::Weights::read(options.weights);
+    } else if (!options.weights.empty()) {
+      throw Error("the " + options.method + " method has no weights", "drop `weights` or `method`");
+    }
+  }
+
+  ExtractOptions options;
+  const extract::Method& method;
+  extract::Analyzer analyzer;
+  extract::Weights weights;
+};
+
+Extractor::Extractor(ExtractOptions options) : state_(std::make_unique<State>(std::move(options))) {}
+Extractor::Extractor(Extractor&& other) noexcept = default;
+Extractor::~Extractor() = default;
+
+Extraction Extractor::extract(std::span<const Document> documents,
+                              std::span<const std::string> references) {
+  return extract_within(documents, state_->options.budget, references);
+}
+
+Extraction Extractor::extract_within(std::span<const Document> documents,
+                                     const ExtractBudget& budget,
+                                     std::span<const std::string> references) {
+  extract::check_budget(budget);
+  const ExtractOptions& options = state_->options;
+  const Corpus corpus = state_->analyzer.analyze(documents, options.query, references);
+  Extraction result;
+  if (corpus.sentences.empty()) return result;
+  const auto describe_row = [&](std::size_t row) {
+    return describe(documents, corpus, corpus.sentences[row].source, corpus.sentences[row].passage);
+  };
+
+  std::function<std::size_t(std::size_t)> cost;
+  if (budget.cost) cost = [&](std::size_t row) { return budget.cost(describe_row(row).text); };
+  extract::Selection selection(corpus, budget, cost);
+  const extract::Scores scores = state_->method.run({corpus, selection, &state_->weights, options.seed});
+
+  result.language = corpus.language;
+  result.query_found = options.query.empty() || selection.query_found();
+  if (options.all) result.sentences = describe_all(documents, corpus);
+  for (std::size_t row = 0; row < corpus.size(); ++row) {
+    if (!options.all && !selection.has(row)) continue;
+    ExtractedSentence& sentence = options.all ? result.sentences[corpus.sentences[row].passage]
+                                              : result.sentences.emplace_back(describe_row(row));
+    sentence.score = scores[row];
+    sentence.selected = selection.has(row);
+  }
+  return result;
+}
+
+std::string Extraction::summary() const {
+  std::string lines;
+  for (const ExtractedSentence& sentence : sentences) {
+    if (sentence.selected) lines.append(lines.empty() ? "" : "\n").append(sentence.text);
+  }
+  return lines;
+}
+
+std::vector<std::string> extract_methods() {
+  std::vector<std::string> names;
+  for (const extract::Method& method : extract::methods()) names.emplace_back(method.name);
+  return names;
+}
+
+Extraction extract_sentences(std::string_view text, const ExtractOptions& options) {
+  const Document document = parse_document(std::string(text));
+  return Extractor(options).extract(std::span(&document, 1));
+}
+
+}  // namespace pith

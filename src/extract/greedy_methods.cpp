@@ -1,0 +1,134 @@
+// Methods that judge a whole summary, and grow it by the sentence that helps most.
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <tuple>
+
+#include "extract/methods.h"
+#include "pith/error.h"
+#include "rouge/ngrams.h"
+
+namespace pith::extract {
+namespace {
+
+constexpr double never = -std::numeric_limits<double>::infinity();
+
+/// `value_with(sentence)` is the summary's value with it, or `never`; `add(sentence)` puts it in.
+/// A sentence's score is its value as a summary by itself.
+template <typename ValueWith, typename Add>
+Scores grow_summary(const Task& task, const ValueWith& value_with, const Add& add) {
+  Selection& selection = task.selection;
+  Scores alone;
+  Scores values(task.corpus.size());
+  while (!selection.is_full()) {
+    for (std::size_t row = 0; row < values.size(); ++row) {
+      values[row] = selection.has(row) ? never : value_with(row);
+    }
+    if (alone.empty()) alone = values;
+    // Past 64 sentences, steps grow with the summary, or time would be quadratic.
+    const std::size_t before = selection.chosen().size();
+    if (selection.take_best(values, 1 + before / 64) == 0) break;
+    for (const std::uint32_t row : std::span(selection.chosen()).subspan(before)) add(row);
+  }
+  return alone;
+}
+
+}  // namespace
+
+/// Ghalandari 2017: the cosine of the summary's tf-idf vector to the document's main terms.
+Scores centroid(const Task& task) {
+  SentenceVectors vectors(task.corpus, SentenceVectors::Words::content);
+  vectors.scale(vectors.smooth_idf());
+  std::vector<double> target = vectors.sum();
+  const double faint = 0.1 * std::ranges::max(target);
+  std::ranges::replace_if(target, [&](double weight) { return weight < faint; }, 0);
+  const double target_length = length(target);
+
+  std::vector<double> summary(vectors.terms());
+  double product = 0;
+  double squares = 0;
+  const auto squares_with = [&](std::size_t row) {
+    return squares + 2 * vectors.dot(row, summary) + std::pow(vectors.length(row), 2);
+  };
+  return grow_summary(
+      task,
+      [&](std::size_t row) {
+        if (vectors[row].empty()) return 0.0;
+        return (product + vectors.dot(row, target)) / (std::sqrt(squares_with(row)) * target_length);
+      },
+      [&](std::size_t row) {
+        product += vectors.dot(row, target);
+        squares = squares_with(row);
+        vectors.add_to(summary, row);
+      });
+}
+
+/// Peyrard 2019, with no background knowledge: minus KL(summary || document) over content words.
+Scores kl(const Task& task) {
+  const SentenceVectors counts(task.corpus, SentenceVectors::Words::content);
+  const std::vector<double> document = counts.sum();
+  double document_size = 1;
+  if (counts.has_entries()) document_size = std::reduce(document.begin(), document.end());
+
+  // With counts c that sum to n, KL = sum(c ln(c / document)) / n + ln(document size / n).
+  std::vector<double> summary(counts.terms());
+  double sum = 0;
+  double size = 0;
+  const auto part = [&](Token term, double count) {
+    return count > 0 ? count * std::log(count / document[term]) : 0;
+  };
+  const auto totals_with = [&](std::size_t row) {
+    std::pair totals(sum, size);
+    for (const auto [term, count] : counts[row]) {
+      totals.first += part(term, summary[term] + count) - part(term, summary[term]);
+      totals.second += count;
+    }
+    return totals;
+  };
+  return grow_summary(
+      task,
+      [&](std::size_t row) {
+        // Below any real value, which is at least -ln(document size).
+        if (counts[row].empty()) return -std::log(document_size) - 1;
+        const auto [new_sum, new_size] = totals_with(row);
+        return -new_sum / new_size - std::log(document_size / new_size);
+      },
+      [&](std::size_t row) {
+        std::tie(sum, size) = totals_with(row);
+        counts.add_to(summary, row);
+      });
+}
+
+/// Nallapati et al. 2017: the mean of ROUGE-1 and ROUGE-2 F1, until no sentence raises it.
+Scores oracle(const Task& task) {
+  const Corpus& corpus = task.corpus;
+  if (corpus.references.empty()) throw Error("the oracle method found no reference summary");
+  rouge::NgramMatcher matcher;
+  std::vector<Token> summary;
+  const auto value_with = [&](std::size_t row) {
+    const std::span<const Token> words = corpus.words(row);
+    summary.insert(summary.end(), words.begin(), words.end());
+    double sum = 0;
+    for (const std::vector<Token>& reference : corpus.references) {
+      sum += matcher.ngrams(summary, reference, 1).fmeasure() +
+             matcher.ngrams(summary, reference, 2).fmeasure();
+    }
+    summary.resize(summary.size() - words.size());
+    return sum / static_cast<double>(2 * corpus.references.size());
+  };
+  double best = -1;
+  return grow_summary(
+      task,
+      [&](std::size_t row) {
+        const double value = value_with(row);
+        return value > best ? value : never;
+      },
+      [&](std::size_t row) {
+        best = value_with(row);
+        summary.insert(summary.end(), corpus.words(row).begin(), corpus.words(row).end());
+      });
+}
+
+}  // namespace pith::extract

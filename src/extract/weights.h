@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "extract/network.h"
+
+namespace pith::extract {
+
+/// Gives the chance that a summary uses a word, and the chance that it then uses it once more.
+using WordNetwork = Network<20, 12>;
+/// Gives the shares of a sentence's words, and of its word pairs, that a summary has too.
+using SentenceNetwork = Network<46, 24>;
+
+struct Weights {
+  WordNetwork words;
+  SentenceNetwork sentences;
+
+  static const Weights& built_in();
+  static Weights read(const std::filesystem::path& path);
+  std::string to_json() const;
+};
+
+}  // namespace pith::extract
