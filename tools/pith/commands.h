@@ -9,5 +9,7 @@ class App;
 namespace pith::cli {
 
 // Each adds one subcommand, whose callback runs it.
+void add_extract_command(CLI::App& app, Console& console);
+void add_fit_command(CLI::App& app, Console& console);
 
 }  // namespace pith::cli

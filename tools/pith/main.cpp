@@ -11,6 +11,8 @@ void run(int argc, char** argv, pith::cli::Console& console) {
   CLI::App app("Summarize text, and score summaries.", "pith");
   app.set_version_flag("--version", "pith " PITH_VERSION);
   app.require_subcommand(1);
+  pith::cli::add_extract_command(app, console);
+  pith::cli::add_fit_command(app, console);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
