@@ -4,12 +4,16 @@
 #include <cstdlib>
 #include <initializer_list>
 
-#include <strings.h>
-
 #include "base/files.h"
+#include "io/ascii.h"
 
 namespace pith::hub {
 namespace {
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
 
 std::string first_set(std::initializer_list<const char*> names) {
   for (const char* name : names) {
@@ -19,9 +23,7 @@ std::string first_set(std::initializer_list<const char*> names) {
 }
 
 bool is_on(const char* name) {
-  const std::string value = variable(name);
-  return std::ranges::any_of(std::initializer_list<const char*>{"1", "on", "yes", "true"},
-                             [&](const char* yes) { return strcasecmp(value.c_str(), yes) == 0; });
+  return io::is_listed(io::to_lower(variable(name)), "1 on yes true");
 }
 
 /// A path from a variable. No shell expands the "~" of one that was set in a Dockerfile.
@@ -41,11 +43,6 @@ std::chrono::seconds timeout(const char* name) {
 }
 
 }  // namespace
-
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
 
 std::filesystem::path hub_cache_folder() {
   const std::string folder = first_set({"HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE"});
@@ -84,6 +81,10 @@ std::chrono::seconds describe_timeout() {
 
 std::chrono::seconds download_timeout() {
   return timeout("HF_HUB_DOWNLOAD_TIMEOUT");
+}
+
+std::string certificates_file() {
+  return first_set({"SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"});
 }
 
 }  // namespace pith::hub

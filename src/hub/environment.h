@@ -18,8 +18,7 @@ std::string offline_variable();
 /// How long to wait for a file's description, and for more of its bytes.
 std::chrono::seconds describe_timeout();
 std::chrono::seconds download_timeout();
-
-/// A variable's value, or nothing.
-std::string variable(const char* name);
+/// The certificates to trust in place of the system's, or nothing.
+std::string certificates_file();
 
 }  // namespace pith::hub

@@ -11,10 +11,14 @@
 
 namespace pith::hub {
 
+/// Whether to believe the cache, or to ask the hub for the revision's newest commit and check every
+/// file against it.
+enum class Refresh { no, yes };
+
 /// The files of one model: a folder, or one commit on the hub, fetched as they are asked for.
 class ModelFiles {
  public:
-  explicit ModelFiles(const ModelSource& source);
+  explicit ModelFiles(const ModelSource& source, Refresh refresh = Refresh::no);
   ~ModelFiles();
 
   /// The local path of a whole, verified file, or nothing if the model has no such file.
@@ -25,10 +29,16 @@ class ModelFiles {
   /// has. The path's filename tells which. Having none is an error.
   std::filesystem::path require_any(std::initializer_list<std::string_view> files);
 
+  /// Makes the revision stand for this commit in later runs. After a refresh, call it once every
+  /// file is here, so that a broken update leaves the older commit in use.
+  void adopt() const;
+
   /// The hub name or the folder, as given.
   const std::string& name() const;
   /// The commit that all files come from; empty for a folder.
   const std::string& commit() const;
+  /// The model's own folder, or its snapshot in the cache.
+  const std::filesystem::path& folder() const;
   /// Where pith keeps weights that it has packed for this model. It may not exist yet.
   std::filesystem::path packed_folder() const;
 

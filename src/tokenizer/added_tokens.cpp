@@ -1,5 +1,6 @@
 #include "tokenizer/added_tokens.h"
 
+#include "text/encoding.h"
 #include "tokenizer/characters.h"
 
 namespace pith::tokenizer {
@@ -12,13 +13,13 @@ bool is_word_character(UChar32 code) {
 }
 
 bool inside_word(std::string_view text, std::size_t begin, std::size_t end) {
-  return (begin > 0 && is_word_character(last_character(text.substr(0, begin)).code)) ||
+  return (begin > 0 && is_word_character(text::last_code_point(text.substr(0, begin)))) ||
          (end < text.size() && is_word_character(character_at(text, end).code));
 }
 
 std::string_view without_final_space(std::string_view text) {
-  while (!text.empty() && is_white_space(last_character(text).code)) {
-    text.remove_suffix(last_character(text).size);
+  while (!text.empty() && is_white_space(text::last_code_point(text))) {
+    text.remove_suffix(U8_LENGTH(text::last_code_point(text)));
   }
   return text;
 }

@@ -26,14 +26,6 @@ inline Character character_at(std::string_view text, std::size_t offset) {
   return {code, static_cast<std::size_t>(size)};
 }
 
-/// The last character of `text`, which is not empty.
-inline Character last_character(std::string_view text) {
-  std::size_t start = text.size() - 1;
-  while (start > 0 && text.size() - start < 4 && U8_IS_TRAIL(text[start])) --start;
-  const Character character = character_at(text, start);
-  return start + character.size == text.size() ? character : Character{-1, 1};
-}
-
 inline bool is_white_space(UChar32 code) {
   return code < 0x80 ? code == ' ' || (code >= '\t' && code <= '\r') : u_isUWhiteSpace(code) != 0;
 }

@@ -1,10 +1,10 @@
-#include <algorithm>
 #include <array>
 
 #include <fmt/core.h>
 #include <simdjson.h>
 
 #include "base/files.h"
+#include "io/ascii.h"
 #include "tokenizer/description.h"
 
 namespace pith::tokenizer {
@@ -155,9 +155,7 @@ Vocabulary read_vocab_and_merges(const std::filesystem::path& vocab,
   vocabulary.storage.push_back(file);
   std::string_view rest = without_byte_order_mark(*file);
   for (int number = 1; !rest.empty(); ++number) {
-    std::string_view line = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-    if (line.ends_with('\r')) line.remove_suffix(1);
+    const std::string_view line = io::take_line(rest);
     if (line.empty() || line.starts_with("#version")) continue;
     try {
       add_merge(line, vocabulary);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "tokenizer/characters.h"
+#include <unicode/unistr.h>
 
 namespace pith::tokenizer {
 namespace {
@@ -45,22 +45,6 @@ std::vector<Token> find_ids(const std::vector<AddedToken>& tokens,
     });
   }
   return ids;
-}
-
-std::string with_valid_utf8(std::string_view bytes) {
-  std::string text;
-  text.reserve(bytes.size());
-  std::size_t done = 0;
-  for (std::size_t offset = 0; offset < bytes.size();) {
-    const Character character = character_at(bytes, offset);
-    if (character.code < 0) {
-      text.append(bytes.substr(done, offset - done)).append("\uFFFD");
-      done = offset + character.size;
-    }
-    offset += character.size;
-  }
-  text.append(bytes.substr(done));
-  return text;
 }
 
 }  // namespace
@@ -127,7 +111,9 @@ std::string Pipeline::decode(std::span<const Token> ids) const {
     if (id >= special_.size() || special_[id] != 0) continue;
     pieces.push_back(id < known ? vocabulary_.pieces[id] : appended_[id - known]);
   }
-  return with_valid_utf8(join(pieces));
+  // A model may stop inside a character, whose bytes then become U+FFFD.
+  std::string text;
+  return icu::UnicodeString::fromUTF8(join(pieces)).toUTF8String(text);
 }
 
 }  // namespace pith::tokenizer

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+
+namespace pith::hub {
+
+/// Whether a file has this size and the content that `blob` names. The hub names a large file by
+/// its SHA-256 and a small one by git's SHA-1. A name of any other form says nothing.
+bool has_content(const std::filesystem::path& path, std::uint64_t size, std::string_view blob);
+
+}  // namespace pith::hub

@@ -1,0 +1,112 @@
+#include "hub/download.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <thread>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "hub/checksum.h"
+
+namespace pith::hub {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Progress = std::function<void(std::uint64_t)>;
+
+constexpr const char* disk_remedy = "free some space, or set HF_HOME to a folder on another disk";
+
+std::uint64_t size_or_zero(const fs::path& path) {
+  std::error_code code;
+  const std::uint64_t size = fs::file_size(path, code);
+  return code ? 0 : size;
+}
+
+/// huggingface_hub's lock on a blob. Where a file system has no locks the download goes on: two
+/// writers put the same bytes at the same offsets, and the checksum is taken from the disk.
+FileDescriptor take_lock(const fs::path& path, const std::function<void()>& while_waiting) {
+  FileDescriptor file(with_parents(path), O_RDWR | O_CREAT, 0664);
+  while (::flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    while_waiting();
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+  return file;
+}
+
+void require_space(const fs::path& partial, const RemoteFile& file, std::uint64_t needed) {
+  std::error_code code;
+  const fs::space_info space = fs::space(partial.parent_path(), code);
+  // Some network file systems report no capacity at all.
+  if (code || space.capacity == 0 || space.free >= needed) return;
+  throw Error(
+      fmt::format("{}: {} needs {} more, but the disk has {} free", partial.parent_path().string(),
+                  file.name, format_size(needed), format_size(space.available)),
+      disk_remedy);
+}
+
+/// Brings `partial` to the file's size.
+void complete(Client& client, const RemoteFile& file, const fs::path& partial,
+              const Progress& progress) {
+  const std::uint64_t held = std::min(size_or_zero(partial), file.size);
+  require_space(with_parents(partial), file, file.size - held);
+  const FileDescriptor output(partial, O_WRONLY | O_CREAT);
+  if (held < file.size) progress(held);
+  client.fetch(file, held, [&](std::uint64_t offset, std::string_view bytes) {
+    ::lseek(output.get(), static_cast<off_t>(offset), SEEK_SET);
+    try {
+      output.write(bytes);
+    } catch (const Error& error) {
+      throw Error(error.problem(), disk_remedy);
+    }
+    progress(offset + bytes.size());
+  });
+  if (::fsync(output.get()) != 0) throw system_error(partial, "write");
+}
+
+void fetch_blob(Client& client, const Repository& repository, const RemoteFile& file,
+                const Progress& progress) {
+  const fs::path blob = repository.blob(file.blob);
+  const fs::path partial = repository.blob(file.blob + ".incomplete");
+  const FileDescriptor lock = take_lock(repository.lock(file.blob), [&] {
+    if (const std::uint64_t size = size_or_zero(partial); size < file.size) progress(size);
+  });
+  // The second try starts afresh, in case the fault lay in what an earlier run left.
+  for (int tries = 0; !has_content(blob, file.size, file.blob); ++tries) {
+    if (tries == 2) {
+      throw Error(fmt::format("{} arrived twice with the wrong checksum, expected {}", file.name,
+                              file.blob),
+                  "check HF_ENDPOINT and any proxy");
+    }
+    complete(client, file, partial, progress);
+    if (has_content(partial, file.size, file.blob)) {
+      if (::rename(partial.c_str(), blob.c_str()) != 0) throw system_error(blob, "write");
+      return;
+    }
+    ::unlink(partial.c_str());
+  }
+}
+
+}  // namespace
+
+std::string format_size(std::uint64_t bytes) {
+  if (bytes < 1000) return fmt::format("{} B", bytes);
+  auto size = static_cast<double>(bytes) / 1000;
+  std::string_view units = "kMGTPE";
+  for (; size >= 999.5; units.remove_prefix(1)) size /= 1000;
+  return fmt::format("{:.{}f} {}B", size, size < 9.95 ? 1 : 0, units.front());
+}
+
+void download(Client& client, const Repository& repository, const RemoteFile& file,
+              const Progress& progress) {
+  if (has_content(repository.snapshot(file.commit) / file.name, file.size, file.blob)) return;
+  repository.tag_cache();
+  fetch_blob(client, repository, file, progress);
+  repository.link(file.commit, file.name, file.blob);
+}
+
+}  // namespace pith::hub
