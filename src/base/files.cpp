@@ -97,7 +97,11 @@ MappedFile::~MappedFile() {
 }
 
 AtomicFile::AtomicFile(const std::filesystem::path& path)
-    : path_(path), temporary_(create_beside(path)) {}
+    : path_(path), temporary_(create_beside(path)) {
+  // A private file must not become readable by being replaced.
+  struct stat status {};
+  if (::stat(path.c_str(), &status) == 0) ::fchmod(temporary_.get(), status.st_mode & 0777);
+}
 
 AtomicFile::~AtomicFile() {
   if (!committed_) ::unlink(temporary_.path().c_str());

@@ -127,11 +127,19 @@ class BlockFinder {
           previous_.ends_with("\u2010")) {
         hyphens_.push_back(document_.blocks.back().end);
       }
+      if (after_blank_) close_gap_before(line);
       extend(line);
     } else {
       start(line, BlockKind::prose);
     }
     return true;
+  }
+
+  /// A blank line would end the sentence, so one line break is all that stays.
+  void close_gap_before(std::string_view line) {
+    const auto gap = document_.text.begin() + document_.blocks.back().end;
+    std::fill(gap, document_.text.begin() + offset_of(line.data()), ' ');
+    *gap = '\n';
   }
 
   bool columns_go_on() const {

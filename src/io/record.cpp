@@ -108,6 +108,14 @@ std::string Record::place() const {
   return line_ == 0 ? name : fmt::format("{}:{}", name, line_);
 }
 
+std::string Record::name() const {
+  try {
+    return id().value_or(place());
+  } catch (const Error&) {
+    return place();
+  }
+}
+
 void Record::fail(const std::string& problem, const std::string& remedy) const {
   throw Error(problem, remedy).at(place());
 }
@@ -252,7 +260,8 @@ std::vector<std::string> Record::texts(Role role) const {
 std::string Record::text(Role role) const {
   std::vector<std::string> lines = texts(role);
   std::string text = std::move(lines.front());
-  for (std::size_t index = 1; index < lines.size(); ++index) text.append(1, '\n').append(lines[index]);
+  for (std::size_t index = 1; index < lines.size(); ++index)
+    text.append(1, '\n').append(lines[index]);
   return text;
 }
 

@@ -62,6 +62,8 @@ class Record {
   std::size_t line() const { return line_; }
   /// Such as "news.jsonl:12", "report.pdf" or "standard input:3".
   std::string place() const;
+  /// Its id, or else its place. Never throws.
+  std::string name() const;
   /// The bytes it holds, for sizing batches. Never throws.
   std::size_t size() const { return content_.size(); }
   /// Why it is broken, if it is.

@@ -112,13 +112,7 @@ void Writer::check(const Record& record) const {
 std::string Writer::heading(const Record& record) const {
   if (format_for(record) != OutputFormat::text) return {};
   if (record.line() == 0 && (!several_files_ || record.kind() == Record::Kind::fields)) return {};
-  std::string name = record.place();
-  try {
-    name = record.id().value_or(name);
-  } catch (const Error&) {
-    // Its place names it well enough.
-  }
-  return fmt::format("\n==> {} <==\n", as_one_line(name));
+  return fmt::format("\n==> {} <==\n", as_one_line(record.name()));
 }
 
 std::string Writer::render(const Record& record, std::span<const Result> results) const {

@@ -10,6 +10,7 @@
 #include "base/thread_pool.h"
 #include "io/ascii.h"
 #include "io/json_writer.h"
+#include "report/html.h"
 
 namespace pith::cli {
 namespace {
@@ -23,9 +24,15 @@ io::Record made_up_record(std::string name, io::Record::Kind kind, std::string c
   return {std::make_shared<io::Origin>(std::move(origin)), 0, kind, std::move(content)};
 }
 
-JobOptions checked(JobOptions options) {
+JobOptions settled(JobOptions options) {
   if (options.prompt && !options.files.empty()) {
     throw Error("there is both a prompt and a file", "give either files or `prompt`");
+  }
+  if (options.output.html_begin.empty()) {
+    constexpr std::string_view results = "<!-- results -->";
+    const std::string page = report::html_page("Summaries", results);
+    options.output.html_begin = page.substr(0, page.find(results));
+    options.output.html_end = page.substr(page.find(results) + results.size());
   }
   return options;
 }
@@ -41,7 +48,7 @@ std::vector<Document> Item::documents() const {
 }
 
 Job::Job(JobOptions options, Console& console)
-    : options_(checked(std::move(options))),
+    : options_(settled(std::move(options))),
       console_(console),
       threads_(options_.threads > 0 ? options_.threads : available_threads()),
       reader_(options_.files, options_.input),
@@ -78,7 +85,6 @@ std::optional<Job::Slot> Job::read() {
 
 bool Job::can_combine(const io::Record& record) {
   try {
-    record.id();
     return !record.is_cluster() && !record.texts(io::Role::document).empty();
   } catch (const Error&) {
     return false;  // It fails in its own place.
@@ -90,7 +96,7 @@ Job::Slot Job::combined() {
   io::JsonWriter json;
   json.begin_object().field("id", "combined").key("documents").begin_array();
   for (const io::Record& part : parts_) {
-    names.push_back(part.id().value_or(part.place()));
+    names.push_back(part.name());
     json.value(part.text(io::Role::document));
   }
   json.end_array().key("ids").values(names).end_object();
@@ -100,6 +106,20 @@ Job::Slot Job::combined() {
   slot.item.names = std::move(names);
   slot.item.parts = std::move(parts_);
   return slot;
+}
+
+void Job::accept(Slot& slot, std::span<const io::Result> results) const {
+  const io::Record& record = slot.item.record;
+  slot.rendered = writer_.render(record, results);
+  slot.answered = true;
+  if (slot.item.to != io::OutputFormat::html || !slot.rendered.empty()) return;
+  // The command has no markup of its own.
+  slot.rendered = fmt::format("<section>\n<h2>{}</h2>\n", report::escape_markup(record.name()));
+  for (const io::Result& result : results) {
+    slot.rendered +=
+        fmt::format("<p class=\"text\">{}</p>\n", report::escape_markup(result.prediction));
+  }
+  slot.rendered += "</section>\n";
 }
 
 void Job::reject(Slot& slot, const Error& error) const {
@@ -121,8 +141,7 @@ void Job::prepare(Slot& slot) const {
   }
   if (item.record.origin().format == Format::lines && io::trim(item.texts.front()).empty()) {
     const io::Result blank;
-    slot.rendered = writer_.render(item.record, std::span(&blank, 1));
-    slot.answered = true;
+    accept(slot, std::span(&blank, 1));
   }
 }
 
@@ -149,8 +168,7 @@ bool Job::ready() {
 
 void Job::finish(std::span<const io::Result> results) {
   Slot& slot = slots_.at(0);
-  slot.rendered = writer_.render(slot.item.record, results);
-  slot.answered = true;
+  accept(slot, results);
   emit_answered();
 }
 
@@ -242,8 +260,7 @@ void Job::map(const std::function<io::Result(const Item&, int)>& answer) {
       try {
         const io::Result result = answer(slot.item, thread);
         slot.item.texts = {};
-        slot.rendered = writer_.render(slot.item.record, std::span(&result, 1));
-        slot.answered = true;
+        accept(slot, std::span(&result, 1));
       } catch (const Error& error) {
         reject(slot, error);
       }

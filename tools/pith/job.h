@@ -87,6 +87,7 @@ class Job {
   static bool can_combine(const io::Record& record);
   Slot combined();
   void prepare(Slot& slot) const;
+  void accept(Slot& slot, std::span<const io::Result> results) const;
   void reject(Slot& slot, const Error& error) const;
   bool advance(bool wait);
   void emit(const Slot& slot);
