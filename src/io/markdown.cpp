@@ -29,6 +29,13 @@ std::string_view without_front_matter(std::string_view markdown) {
   return markdown;
 }
 
+/// md4c before 0.5 takes a table for a paragraph if its rule is as short as "|:-:|-|".
+bool is_missed_table(std::string_view paragraph) {
+  take_line(paragraph);
+  const std::string_view rule = take_line(paragraph);
+  return rule.find('|') != npos && rule.find_first_not_of("|-: ") == npos;
+}
+
 class MarkdownReader {
  public:
   Document read(std::string_view markdown) {
@@ -63,7 +70,8 @@ class MarkdownReader {
   static bool is_inside_table(MD_BLOCKTYPE type) { return type > MD_BLOCK_TABLE; }
 
   void end_block(BlockKind kind) {
-    if (kind == BlockKind::prose && item_starts_) kind = BlockKind::list_item;
+    if (kind == BlockKind::prose && is_missed_table(text_)) kind = BlockKind::table;
+if (kind == BlockKind::prose && item_starts_) kind = BlockKind::list_item;
     // A row of badges, or a table of contents, is all links.
     const bool only_links = kind <= BlockKind::list_item && !has_unlinked_words_ && has_link_;
     if (!trim(text_).empty()) item_starts_ = false;

@@ -14,7 +14,7 @@
 #include "io/markup.h"
 #include "io/plain_text.h"
 #include "io/scratch_file.h"
-#include "text/encoding.h"
+#include "io/pdf_layout.h"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration)
 
@@ -38,7 +38,7 @@ int run_pdftotext(const std::array<FileDescriptor, 3>& streams) {
   for (int stream = 0; stream < 3; ++stream) {
     posix_spawn_file_actions_adddup2(&actions, streams[stream].get(), stream);
   }
-  const std::array<const char*, 6> arguments = {"pdftotext", "-enc", "UTF-8", "-", "-", nullptr};
+  const std::array<const char*, 7> arguments = {"pdftotext", "-bbox-layout", "-enc", "UTF-8", "-", "-", nullptr};
   pid_t child = 0;
   const int failure = ::posix_spawnp(&child, arguments[0], &actions, nullptr,
                                      const_cast<char* const*>(arguments.data()), environ);
@@ -64,19 +64,10 @@ std::string text_of_pdf(std::string_view bytes) {
     std::string_view rest = complaints;
     throw Error(fmt::format("the PDF is damaged or locked (pdftotext: {})", take_line(rest)));
   }
-  if (streams[1].size() > max_document_bytes) {
-    throw Error(fmt::format("the PDF's text is larger than the limit of {} MiB",
-                            max_document_bytes / mebibyte));
+  if (streams[1].size() > 2 * max_document_bytes) {
+    throw Error(fmt::format("the PDF's layout is larger than the limit of {} MiB", 2 * max_document_bytes / mebibyte), "split it with pdfseparate");
   }
-  // Fonts with no map to Unicode give control characters and stray bytes.
-  const std::string raw = read_back(streams[1], max_document_bytes);
-  std::string text;
-  for (std::size_t position = 0; position < raw.size();) {
-    const char32_t character = text::next_code_point(raw, position);
-    if (character >= U' ' || is_space(static_cast<char>(character)))
-      text::append_code_point(text, character);
-  }
-  return text;
+  return text_of_layout(read_back(streams[1], npos));
 }
 
 }  // namespace

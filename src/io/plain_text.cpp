@@ -118,7 +118,7 @@ class BlockFinder {
         !document_.blocks.empty() && document_.blocks.back().is_running_text() && continues(line);
     if (is_table_row(line) || (has_columns(line) && columns_go_on())) {
       add_verbatim(line, BlockKind::table);
-    } else if (!(wrapped && is_full(line)) && looks_like_code(line)) {
+    } else if (code_goes_on(line) || (!(wrapped && is_full(line)) && looks_like_code(line))) {
       add_verbatim(line, BlockKind::code);
     } else if (const std::size_t marker = list_marker_size(line); marker > 0 && starts_item(line)) {
       start(line.substr(marker), BlockKind::list_item);
@@ -142,7 +142,11 @@ class BlockFinder {
     *gap = '\n';
   }
 
-  bool columns_go_on() const {
+  bool code_goes_on(std::string_view line) const {
+  return !after_blank_ && follows(BlockKind::code) && (line.ends_with(';') || line.ends_with('}'));
+}
+
+bool columns_go_on() const {
     std::string_view rest = rest_;
     return (!after_blank_ && follows(BlockKind::table)) || has_columns(next_line(rest));
   }

@@ -27,7 +27,7 @@ std::vector<std::string> outline(const Document& document) {
   lines.reserve(document.blocks.size());
   for (const Block& block : document.blocks) {
     lines.push_back(std::string(kinds.at(static_cast<std::size_t>(block.kind))) + ": " +
-                    on_one_line(io::text_of(document, block)));
+                    io::unwrap(io::text_of(document, block)));
   }
   return lines;
 }
@@ -122,10 +122,10 @@ TEST(Markdown, GivesTextWithoutMarkup) {
       outline(
           "---\ntitle: Notes\n---\n## Costs\nThe *tunnel* cost [more](http://x) than\n`planned` "
           "&amp; ran late.![a chart](c.png)\n\n1. Dig.\n   - Deeper.\n\n    \n```sh\nrm x\n```\n\n"
-          "|a|b|\n|-|-|\n|1|2|\n\n<!-- Hidden. -->\n\n<p>Raw &lt;HTML&gt;.</p>\n",
+          "|a|b|\n|---|---|\n|1|2|\n\nc|d\n-|:-:\n\n<!-- Hidden. -->\n\n<p>Raw &lt;HTML&gt;.</p>\n",
           Format::markdown),
       ElementsAre("heading: ## Costs", "prose: The tunnel cost more than planned & ran late.",
-                  "item: Dig.", "item: Deeper.", "code: rm x", "table: a b 1 2",
+                  "item: Dig.", "item: Deeper.", "code: rm x", "table: a b 1 2", "table: c|d -|:-:",
                   "prose: Raw <HTML>."));
 }
 
