@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <fmt/core.h>
@@ -15,6 +16,8 @@
 
 namespace pith::io {
 namespace {
+
+constexpr char no_separator = '\xFF';  // Not a byte of UTF-8.
 
 struct Row {
   std::vector<std::string> cells;
@@ -46,7 +49,8 @@ class RowParser {
 
  private:
   bool ends_cell(std::size_t position) const {
-    return position == input_.size() || input_[position] == separator_ ||
+    return position == input_.size() ||
+           (input_[position] == separator_ && separator_ != no_separator) ||
            input_[position] == '\n' || input_[position] == '\r';
   }
 
@@ -186,27 +190,30 @@ class CsvSplitter : public Splitter {
   }
 
   /// Titles, notes and "sep=;" may stand above the header, which is the first line that names a
-  /// known field. A line with just one such name may be a title, if the next names several.
+  /// known field. A line with nothing else may also be a title, such as "Summary".
   bool find_header(std::string_view& input, bool last) {
     constexpr int lines_searched = 30;
     std::optional<Candidate> best;
     std::string_view rest = input;
+    bool set_off = false;
     for (int count = 0; count < lines_searched && !(last && rest.empty());) {
       const std::string_view line = take_line(rest);
-      if (!last && rest.empty() && !input.ends_with('\n')) return false;
-      if (!last && rest.empty() && line.empty()) return false;
+      if (!last && rest.empty() && (line.empty() || !input.ends_with('\n'))) return false;
       Candidate candidate = best_split(line, input.size() - rest.size());
-      if (candidate.row.is_blank() || line.starts_with("sep=")) continue;
+      const bool after_blank = std::exchange(set_off, candidate.row.is_blank());
+      if (set_off || line.starts_with("sep=")) continue;
       ++count;
-      const bool after_single_name = best && best->known > 0;
-      const bool better =
-          !best || candidate.known > best->known ||
-          (best->known == 0 && best->filled == 1 && candidate.filled > 1 && count < 4);
+      const bool several = candidate.filled > 1;
+      const bool better = !best || candidate.known > best->known ||
+                          (best->filled == 1 && several && candidate.known == best->known &&
+                           (best->known == 0 ? count < 4 : after_blank));
       if (better) best = std::move(candidate);
-      if (after_single_name || (best->known > 0 && best->filled > 1)) break;
+      if (best->known > 0 && (best->filled > 1 || count > 4)) break;
     }
     if (!best) return false;
-    separator_ = best->separator;
+    // With one column, a spreadsheet that separates with semicolons leaves commas unquoted.
+    const bool one_column = best->row.cells.size() == 1 && best->separator != '\t';
+    separator_ = one_column ? no_separator : best->separator;
     header_row_ = best->row.cells;
     for (const std::string& cell : header_row_) header_.emplace_back(trim(cell));
     while (header_.back().empty()) header_.pop_back();

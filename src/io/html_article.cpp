@@ -15,7 +15,7 @@ using Paragraph = HtmlPage::Paragraph;
 using Region = HtmlPage::Region;
 
 bool is_mostly_links(const Paragraph& paragraph) {
-  if (paragraph.kind == BlockKind::heading || paragraph.kind == BlockKind::code) return false;
+  if (paragraph.is_title || paragraph.kind == BlockKind::code) return false;
   const std::size_t percent = ends_sentence(paragraph.text) ? 85 : 50;
   return 100 * paragraph.linked_bytes > percent * paragraph.text.size();
 }
@@ -56,15 +56,12 @@ class ArticleFinder {
   /// A name can mislead: "has-sidebar" may wrap the whole article.
   void drop_regions(Hint hint) {
     weigh();
-    const bool marked_elsewhere = std::ranges::any_of(page_.regions, [&](const Region& region) {
-      return region.hint == Hint::article && share_of(region) > 0;
-    });
-    const double most = hint == Hint::comments || marked_elsewhere ? 0.999 : 0.6;
     std::size_t dropped_until = 0;
     for (const Region& region : page_.regions) {
       if (region.hint != hint || region.end <= dropped_until) continue;
       const double share = share_of(region);
-      if (share > most || (share > 0.3 && region.holds_landmark) || wraps_article(region)) continue;
+      if (share > 0.999 || (share > 0.3 && region.holds_landmark)) continue;
+      if (hint == Hint::clutter && share > 0.5 && !article_is_outside(region)) continue;
       for (std::size_t index = region.begin; index < region.end; ++index) {
         kept_[index] = kept_[index] && page_.paragraphs[index].is_title;
       }
@@ -72,12 +69,15 @@ class ArticleFinder {
     }
   }
 
-  bool wraps_article(const Region& outer) const {
-    if (outer.hint == Hint::comments || share_of(outer) <= 0.5) return false;
-    return std::any_of(
-        &outer, page_.regions.data() + page_.regions.size(), [&](const Region& inner) {
-          return inner.hint == Hint::article && inner.end <= outer.end && share_of(inner) > 0.4;
-        });
+  /// Whether some text is marked as the article, and none of that is inside or around `clutter`.
+  bool article_is_outside(const Region& clutter) const {
+    bool outside = false;
+    for (const Region& region : page_.regions) {
+      if (region.hint != Hint::article || share_of(region) < 0.05) continue;
+      if (region.begin < clutter.end && clutter.begin < region.end) return false;
+      outside = true;
+    }
+    return outside;
   }
 
   /// The innermost region that is marked as the article and has most of the text; or else the

@@ -27,7 +27,8 @@ constexpr std::string_view clutter_words =
     "nav navbar navigation navheader navfooter navbox menu sidebar sphinxsidebar footer masthead "
     "breadcrumb breadcrumbs cookie cookies consent share sharing social related recommended promo "
     "ad ads advert advertisement sponsored newsletter subscribe signup popup modal banner toc "
-    "pagination pager byline caption hatnote infobox reflist references catlinks copyright";
+    "pagination pager byline caption hatnote infobox reflist references catlinks copyright "
+    "trending teaser popular";
 
 /// The words of a class or id such as "postFooter_links".
 std::vector<std::string> words_in(std::string_view names) {
@@ -147,7 +148,11 @@ class PageReader {
     }
     Context inner = outer;
     if (++inner.depth > max_nesting + 8) refuse_html_nesting();
-    inner.in_link = outer.in_link || (tag == "a" && !attribute_of(element, "href").empty());
+    // A manual's headings often link to themselves.
+    const std::string_view target = tag == "a" ? attribute_of(element, "href") : "";
+    inner.in_link =
+        outer.in_link ||
+        (!target.empty() && (outer.kind != BlockKind::heading || target.find('#') == npos));
     if (is_listed(tag, block_tags) && outer.kind != BlockKind::code) {
       end_paragraph(outer);
       visit_block(element, tag, inner);

@@ -127,9 +127,10 @@ bool looks_like_code(std::string_view line) {
   if (line.starts_with("$ ") && line.size() > 2 && is_letter(line[2])) return true;
   if (line.starts_with(">>> ") || line.starts_with("#include") || line.ends_with('{')) return true;
   if (line == "}" || line == "};" || line.ends_with("();")) return true;
-  return line.ends_with(';') && (line.find(" = ") != npos || line.starts_with("return ") ||
-                                 line.starts_with('}') || (line.ends_with(");") && line.find(" (") == npos) ||
- (line.find_first_of("*_") != npos && std::ranges::count(line, ' ') < 4));
+  return line.ends_with(';') &&
+         (line.find(" = ") != npos || line.starts_with("return ") || line.starts_with('}') ||
+          (line.ends_with(");") && line.find(" (") == npos) ||
+          (line.find_first_of("*_") != npos && std::ranges::count(line, ' ') < 4));
 }
 
 bool is_table_row(std::string_view line) {

@@ -71,7 +71,7 @@ class MarkdownReader {
 
   void end_block(BlockKind kind) {
     if (kind == BlockKind::prose && is_missed_table(text_)) kind = BlockKind::table;
-if (kind == BlockKind::prose && item_starts_) kind = BlockKind::list_item;
+    if (kind == BlockKind::prose && item_starts_) kind = BlockKind::list_item;
     // A row of badges, or a table of contents, is all links.
     const bool only_links = kind <= BlockKind::list_item && !has_unlinked_words_ && has_link_;
     if (!trim(text_).empty()) item_starts_ = false;

@@ -12,9 +12,9 @@
 #include "io/document.h"
 #include "io/limits.h"
 #include "io/markup.h"
+#include "io/pdf_layout.h"
 #include "io/plain_text.h"
 #include "io/scratch_file.h"
-#include "io/pdf_layout.h"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration)
 
@@ -38,7 +38,8 @@ int run_pdftotext(const std::array<FileDescriptor, 3>& streams) {
   for (int stream = 0; stream < 3; ++stream) {
     posix_spawn_file_actions_adddup2(&actions, streams[stream].get(), stream);
   }
-  const std::array<const char*, 7> arguments = {"pdftotext", "-bbox-layout", "-enc", "UTF-8", "-", "-", nullptr};
+  const std::array<const char*, 7> arguments = {"pdftotext", "-bbox-layout", "-enc", "UTF-8", "-",
+                                                "-",         nullptr};
   pid_t child = 0;
   const int failure = ::posix_spawnp(&child, arguments[0], &actions, nullptr,
                                      const_cast<char* const*>(arguments.data()), environ);
@@ -65,7 +66,9 @@ std::string text_of_pdf(std::string_view bytes) {
     throw Error(fmt::format("the PDF is damaged or locked (pdftotext: {})", take_line(rest)));
   }
   if (streams[1].size() > 2 * max_document_bytes) {
-    throw Error(fmt::format("the PDF's layout is larger than the limit of {} MiB", 2 * max_document_bytes / mebibyte), "split it with pdfseparate");
+    throw Error(fmt::format("the PDF's layout is larger than the limit of {} MiB",
+                            2 * max_document_bytes / mebibyte),
+                "split it with pdfseparate");
   }
   return text_of_layout(read_back(streams[1], npos));
 }

@@ -78,7 +78,9 @@ float body_height(const std::vector<Line>& lines) {
 
 bool starts_paragraph(const Line& before, const Line& line) {
   const float larger = std::max(before.height, line.height);
-  return line.starts_block || (std::abs(line.height - before.height) > 0.15F * larger && !starts_in_lower_case(line.text) && !ends_in_mid_phrase(before.text));
+  return line.starts_block ||
+         (std::abs(line.height - before.height) > 0.15F * larger &&
+          !starts_in_lower_case(line.text) && !ends_in_mid_phrase(before.text));
 }
 
 }  // namespace
@@ -91,7 +93,8 @@ std::string text_of_layout(std::string_view layout) {
     end = begin + 1;
     while (end < lines.size() && !starts_paragraph(lines[end - 1], lines[end])) ++end;
     const bool heading = end - begin <= 3 && lines[begin].height > 1.15F * body &&
-                         !ends_sentence(lines[end - 1].text) && !starts_in_lower_case(lines[begin].text);
+                         !ends_sentence(lines[end - 1].text) &&
+                         !starts_in_lower_case(lines[begin].text);
     if (lines[begin].starts_page && begin > 0) text += '\f';
     const std::size_t start = text.size();
     for (std::size_t index = begin; index < end; ++index) {

@@ -143,10 +143,11 @@ class BlockFinder {
   }
 
   bool code_goes_on(std::string_view line) const {
-  return !after_blank_ && follows(BlockKind::code) && (line.ends_with(';') || line.ends_with('}'));
-}
+    return !after_blank_ && follows(BlockKind::code) &&
+           (line.ends_with(';') || line.ends_with('}'));
+  }
 
-bool columns_go_on() const {
+  bool columns_go_on() const {
     std::string_view rest = rest_;
     return (!after_blank_ && follows(BlockKind::table)) || has_columns(next_line(rest));
   }
@@ -174,6 +175,9 @@ bool columns_go_on() const {
   /// A wrap may also bring a dash, or the "12." that ends a sentence, to the start of a line.
   bool starts_item(std::string_view line) {
     if (after_blank_ || !follows(BlockKind::prose)) return true;
+    if (is_digit(line.front()) && !block_is_one_line() && !line.starts_with("1.") &&
+        !ends_sentence(previous_))
+      return false;
     return ends_sentence(previous_) || previous_.ends_with(':') || line.front() == '*' ||
            static_cast<unsigned char>(line.front()) >= 0x80 || !is_full(line);
   }

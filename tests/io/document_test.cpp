@@ -125,8 +125,8 @@ TEST(Markdown, GivesTextWithoutMarkup) {
           "|a|b|\n|---|---|\n|1|2|\n\nc|d\n-|:-:\n\n<!-- Hidden. -->\n\n<p>Raw &lt;HTML&gt;.</p>\n",
           Format::markdown),
       ElementsAre("heading: ## Costs", "prose: The tunnel cost more than planned & ran late.",
-                  "item: Dig.", "item: Deeper.", "code: rm x", "table: a b 1 2", "table: c|d -|:-:",
-                  "prose: Raw <HTML>."));
+                  "item: Dig.", "item: Deeper.", "code: rm x", "table: a b 1 2",
+                  "table: c|d -|:-:", "prose: Raw <HTML>."));
 }
 
 TEST(Html, KeepsTheArticleAlone) {
