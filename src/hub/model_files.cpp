@@ -139,15 +139,20 @@ fs::path ModelFiles::require(std::string_view file) {
   return require_any({file});
 }
 
+std::optional<fs::path> ModelFiles::find_any(std::initializer_list<std::string_view> files) {
+  for (const bool only_at_hand : {true, false}) {
+    for (const std::string_view file : files) {
+      if (only_at_hand && !state_->at_hand(file)) continue;
+      if (state_->obtain(file, false)) return folder() / file;
+    }
+  }
+  return std::nullopt;
+}
+
 fs::path ModelFiles::require_any(std::initializer_list<std::string_view> files) {
-  for (const std::string_view file : files) {
-    if (state_->at_hand(file) && state_->obtain(file, false)) return folder() / file;
-  }
+  if (const auto path = find_any(files)) return *path;
   std::string names;
-  for (const std::string_view file : files) {
-    if (state_->obtain(file, false)) return folder() / file;
-    names += fmt::format("{}{}", names.empty() ? "" : " or ", file);
-  }
+  for (const std::string_view file : files) names.append(names.empty() ? "" : " or ").append(file);
   throw Error(fmt::format("{}: the model has no {}", name(), names));
 }
 

@@ -22,11 +22,14 @@ class ModelFiles {
   ~ModelFiles();
 
   /// The local path of a whole, verified file, or nothing if the model has no such file.
+  /// For a model whose weights are cached, also nothing if the hub is needed and out of reach.
   std::optional<std::filesystem::path> find(std::string_view file);
   /// As find(), but a missing file is an error.
   std::filesystem::path require(std::string_view file);
   /// One of several files that serve alike: the first that is at hand, else the first that the hub
-  /// has. The path's filename tells which. Having none is an error.
+  /// has. The path's filename tells which. Unlike find(), it fails if the hub cannot be asked.
+  std::optional<std::filesystem::path> find_any(std::initializer_list<std::string_view> files);
+  /// As find_any(), but having none is an error.
   std::filesystem::path require_any(std::initializer_list<std::string_view> files);
 
   /// Makes the revision stand for this commit in later runs. After a refresh, call it once every
