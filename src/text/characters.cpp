@@ -84,6 +84,17 @@ void append_character(std::string& text, char32_t code) {
   for (std::size_t index = 0; index < size; ++index) text += bytes[index];
 }
 
+std::string replace_all(std::string_view text, std::string_view pattern,
+                        std::string_view replacement) {
+  std::string result;
+  for (std::size_t found = 0; (found = text.find(pattern)) != std::string_view::npos;) {
+    result.append(text.substr(0, found)).append(replacement);
+    text.remove_prefix(found + pattern.size());
+  }
+  result.append(text);
+  return result;
+}
+
 std::string fold_text(std::string_view text) {
   std::string folded;
   icu::StringByteSink<std::string> sink(&folded);

@@ -27,6 +27,10 @@ Character read_character(std::string_view text, std::size_t& position);
 
 void append_character(std::string& text, char32_t code);
 
+/// `text` with `replacement` for each `pattern`, which is not empty.
+std::string replace_all(std::string_view text, std::string_view pattern,
+                        std::string_view replacement);
+
 /// Unicode's NFKC_Casefold.
 std::string fold_text(std::string_view text);
 

@@ -38,12 +38,14 @@ class Vocabulary {
 
   /// Every token is below this.
   std::size_t size() const { return spelling_ends_.size(); }
-  /// How many distinct words and stems are kept, which is what memory grows with.
-  std::size_t entries() const { return words_.size() + stems_.size(); }
   WordRule rule() const { return rule_; }
 
   /// Forgets every word. Earlier tokens lose their meaning.
   void clear();
+  /// Call it between the texts of an endless stream, to keep memory bounded.
+  void clear_if_large() {
+    if (words_.size() > 120'000) clear();
+  }
 
  private:
   /// A hash table that keeps words of under 16 bytes in its slots.

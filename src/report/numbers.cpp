@@ -1,0 +1,29 @@
+#include "report/numbers.h"
+
+#include <fmt/core.h>
+
+namespace pith::report {
+
+std::string with_commas(std::size_t count) {
+  if (count < 1000) return std::to_string(count);
+  return fmt::format("{},{:03}", with_commas(count / 1000), count % 1000);
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
+std::string p_value(double p) {
+  return p < 0.001 ? "<0.001" : fmt::format("{:.3f}", p);
+}
+
+std::string NumberStyle::value(const Quantity& quantity, double number) const {
+  return fmt::format("{:.{}f}", number * scale(quantity),
+                     quantity.is_share && !percent ? decimals : decimals - 2);
+}
+
+std::string NumberStyle::change(const Quantity& quantity, double number) const {
+  return (number > 0 ? "+" : "") + value(quantity, number);
+}
+
+}  // namespace pith::report

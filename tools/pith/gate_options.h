@@ -1,0 +1,68 @@
+#pragma once
+
+#include <algorithm>
+#include <climits>
+#include <string>
+#include <vector>
+
+#include <CLI/CLI.hpp>
+
+#include "report/gate.h"
+#include "report_files.h"
+
+namespace pith::cli {
+
+inline constexpr const char* gate_group = "Gate (status 1 if it fails)";
+
+/// An option that adds a rule for each METRIC=NUMBER it is given.
+inline void add_rule_option(CLI::App& command, report::GateOptions& gate, const std::string& flag,
+                            report::RuleKind kind, const std::string& description) {
+  const auto add_rules = [&gate, kind](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) {
+      // A comma before a digit is someone's decimal comma, which parse_rule() explains.
+      for (std::size_t begin = 0, end = 0; begin <= text.size(); begin = end + 1) {
+        end = std::min(text.find(',', begin), text.size());
+        if (end < text.size() && text.find('=', end) == std::string::npos) end = text.size();
+        gate.rules.push_back(report::parse_rule(kind, text.substr(begin, end - begin)));
+      }
+    }
+  };
+  command.add_option_function<std::vector<std::string>>(flag, add_rules, description)
+      ->allow_extra_args(false)
+      ->type_name("METRIC=X")
+      ->group(gate_group);
+}
+
+/// --min, --max, --min-each and --expect.
+inline void add_gate_options(CLI::App& command, report::GateOptions& gate) {
+  using report::RuleKind;
+  add_rule_option(command, gate, "--min", RuleKind::min, "A floor on a mean");
+  add_rule_option(command, gate, "--max", RuleKind::max, "A ceiling on a mean");
+  add_rule_option(command, gate, "--min-each", RuleKind::min_each, "A floor on every row");
+  command
+      .add_option_function<std::size_t>(
+          "--expect", [&gate](std::size_t rows) { gate.expect = rows; }, "The number of rows")
+      ->check(CLI::Range(1, INT_MAX).description(""))
+      ->type_name("ROWS")
+      ->group(gate_group);
+}
+
+/// --junit, --markdown, --html and --annotations.
+inline void add_report_options(CLI::App& command, ReportOptions& reports) {
+  const auto add_file = [&](const char* flag, std::string& path, const char* description) {
+    command.add_option(flag, path, description)->type_name("FILE")->group("Reports");
+  };
+  add_file("--junit", reports.junit, "JUnit XML, with a test case for each check");
+  add_file("--markdown", reports.markdown, "For a job summary or a comment");
+  add_file("--html", reports.html, "One page with plots and the worst rows");
+  const auto add_switch = [&](const char* flag, bool on, const char* description) {
+    command
+        .add_flag_callback(
+            flag, [&reports, on] { reports.annotations = on; }, description)
+        ->group("Reports");
+  };
+  add_switch("--annotations", true, "GitHub's annotations of failures (default in GitHub Actions)");
+  add_switch("--no-annotations", false, "None, even there");
+}
+
+}  // namespace pith::cli
