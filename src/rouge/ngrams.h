@@ -20,6 +20,10 @@ struct Overlap {
   double precision() const { return candidate > 0 ? hits / candidate : 0; }
   double recall() const { return reference > 0 ? hits / reference : 0; }
   double fmeasure() const;
+
+  Overlap& operator+=(const Overlap& other) {
+    return *this = {hits + other.hits, candidate + other.candidate, reference + other.reference};
+  }
 };
 
 /// With beta 1, the operations are rouge_score's, in its order.

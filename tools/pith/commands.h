@@ -11,5 +11,6 @@ namespace pith::cli {
 // Each adds one subcommand, whose callback runs it.
 void add_extract_command(CLI::App& app, Console& console);
 void add_fit_command(CLI::App& app, Console& console);
+void add_rouge_command(CLI::App& app, Console& console);
 
 }  // namespace pith::cli

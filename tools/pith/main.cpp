@@ -13,6 +13,7 @@ void run(int argc, char** argv, pith::cli::Console& console) {
   app.require_subcommand(1);
   pith::cli::add_extract_command(app, console);
   pith::cli::add_fit_command(app, console);
+  pith::cli::add_rouge_command(app, console);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "io/writer.h"
+#include "report/gate.h"
+#include "rouge/aggregate.h"
+#include "rouge/rows.h"
+#include "rouge/worst_rows.h"
+
+namespace pith::rouge {
+
+/// A whole run: what to read, how to score it, and how to judge it.
+struct Request {
+  Inputs inputs{};
+  RougeOptions options{};
+  /// A metric that a rule names is scored even if `options` leaves it out.
+  report::GateOptions gate{};
+  /// What is tested against a baseline, and picks the worst rows. By default rougeLsum, or if
+  /// that is not scored, the first metric for which one way is better.
+  std::string primary{};
+  bool keep_values = false;  ///< Fills Evaluation::values and changes, for plots.
+
+  /// Gets each record with its scores.
+  io::Writer* per_example = nullptr;
+  /// Told of each row that cannot be scored, in order.
+  std::function<void(const Error&)> on_bad_row = [](const Error& error) { throw error; };
+};
+
+struct System : SystemScores {
+  std::string name;
+  std::map<std::string, std::size_t> methods{};  ///< Rows by their `pith.method`.
+};
+
+struct Evaluation {
+  Settings settings;
+  std::size_t primary = 0;  ///< In Settings::metrics.
+  std::size_t rows = 0;
+  bool has_baseline = false;
+  std::vector<System> systems{};  ///< A baseline comes first.
+  std::vector<Error> warnings{};
+  std::vector<report::Check> checks{};
+  /// The lowest scores, or the largest losses to the baseline. None for several systems.
+  std::vector<WorstRow> worst{};
+  /// Of the primary metric: each row's value, and its change from the baseline unless that is 0.
+  std::vector<float> values{};
+  std::vector<float> changes{};
+
+  bool compares_systems() const { return !has_baseline && systems.size() > 1; }
+};
+
+/// Streams the rows through the metrics. If any row is bad, it throws after the last one: no
+/// score is ever computed over the rest.
+Evaluation evaluate(const Request& request);
+
+}  // namespace pith::rouge

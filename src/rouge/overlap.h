@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "rouge/lcs.h"
+#include "rouge/summary.h"
+
+namespace pith::rouge {
+
+/// The ROUGE metrics of a candidate against its references. Use one a thread.
+class OverlapScorer {
+ public:
+  explicit OverlapScorer(const RougeOptions& options) : options_(options) {}
+
+  /// Every token of later calls is below `tokens`.
+  void reserve(std::size_t tokens) { lcs_.reserve(tokens); }
+
+  Score score(const Metric& metric, const Summary& candidate, std::span<const Summary> references);
+
+ private:
+  Overlap overlap(const Metric& metric, const Summary& candidate, const Summary& reference);
+  Overlap union_lcs(const Summary& candidate, const Summary& reference);
+  Overlap with_unigrams(Overlap pairs, Tokens candidate, Tokens reference);
+  double rank(const Metric& metric, const Overlap& overlap) const;
+  Score score_of(const Metric& metric, const Overlap& overlap) const;
+
+  bool perl() const { return options_.compat == Compat::perl; }
+
+  const RougeOptions& options_;
+  NgramMatcher ngrams_;
+  LcsMatcher lcs_;
+  std::vector<Token> united_;
+};
+
+}  // namespace pith::rouge

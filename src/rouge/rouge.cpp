@@ -1,0 +1,63 @@
+#include "pith/rouge.h"
+
+#include <fmt/core.h>
+
+#include "rouge/aggregate.h"
+#include "rouge/team.h"
+
+namespace pith {
+namespace {
+
+template <typename Value>
+std::map<std::string, Value> by_name(const rouge::Settings& settings,
+                                     const std::vector<Value>& values) {
+  std::map<std::string, Value> named;
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    named.emplace(settings.metrics[index].name, values[index]);
+  }
+  return named;
+}
+
+}  // namespace
+
+Scores score_rouge(std::string_view candidate, std::string_view reference,
+                   const RougeOptions& options) {
+  const rouge::Settings settings(options);
+  const std::string references[] = {std::string(reference)};
+  rouge::Scorer scorer(settings);
+  rouge::Scored scored;
+  scorer.aim_at(references, {});
+  scorer.score(candidate, scored);
+  return by_name(settings, scored.scores);
+}
+
+RougeResult score_rouge(const std::vector<RougeExample>& examples, const RougeOptions& options) {
+  const rouge::Settings settings(options);
+  rouge::Background background;
+  if (settings.any(&rouge::Metric::needs_background)) {
+    for (const RougeExample& example : examples) background.add(example.document);
+  }
+  ThreadPool pool(options.threads);
+  rouge::Team team(settings, pool, background);
+  std::vector<rouge::Scored> scored(examples.size());
+  RougeResult result;
+  result.signature = settings.signature;
+  result.examples.resize(examples.size());
+  team.run(examples.size(), [&](std::size_t index, rouge::Scorer& scorer) {
+    try {
+      scorer.aim_at(examples[index].references, examples[index].document);
+      scorer.score(examples[index].candidate, scored[index]);
+    } catch (const Error& error) {
+      throw error.at(fmt::format("examples[{}]", index));
+    }
+    result.examples[index] = by_name(settings, scored[index].scores);
+  });
+
+  rouge::Aggregate aggregate(settings, 1);
+  for (const rouge::Scored& row : scored) aggregate.add({&row, 1});
+  result.scores = by_name(settings, aggregate.finish(pool)[0].scores);
+  for (const Error& warning : team.warnings()) result.warnings.emplace_back(warning.what());
+  return result;
+}
+
+}  // namespace pith

@@ -1,0 +1,177 @@
+#include "rouge/row_reader.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "report/numbers.h"
+
+namespace pith::rouge {
+namespace {
+
+using io::Record;
+
+constexpr std::size_t batch_rows = 1024;
+constexpr std::size_t batch_bytes = 4 << 20;
+/// A text file with this many lines is taken for a data set.
+constexpr std::size_t many_lines = 10;
+
+std::size_t hash_of(const std::string& key) {
+  return std::hash<std::string>()(key);
+}
+
+Error unmatched(const Record& record, const std::string& key, const Source& other) {
+  return Error(fmt::format("{}: {} \"{}\" is missing from {}", record.place(),
+                           other.is_folder() ? "file" : "id", key, other.name()),
+               "every row must be in every input");
+}
+
+void refuse_unreadable(Source& source) {
+  const Record* first = source.peek();
+  if (first != nullptr && first->line() == 0 && !source.is_folder() && first->error()) {
+    first->has(io::Role::id);  // Throws that error, with its place.
+  }
+  const bool whole = first != nullptr && first->kind() == Record::Kind::document;
+  if (first == nullptr || (whole && !source.is_folder() && first->size() == 0)) {
+    throw Error(source.name() + " is empty", "check the step that writes it");
+  }
+}
+
+}  // namespace
+
+RowReader::RowReader(const Inputs& inputs) {
+  const std::vector<std::string> paths = inputs.paths();
+  if (std::ranges::count(paths, "-") > 1) throw Error("standard input can be read only once");
+  if (inputs.whole && inputs.options.from == Format::lines) {
+    throw Error("a file cannot be both one summary and one a line", "leave out `whole` or `from`");
+  }
+  if (inputs.candidate_text) {
+    sources_.emplace_back(
+        make_record("candidate", std::nullopt, *inputs.candidate_text, inputs.reference_texts));
+  }
+  for (const std::string& path : paths) {
+    refuse_unreadable(sources_.emplace_back(path, inputs.options, inputs.whole));
+  }
+  candidates_ = sources_.size() - inputs.references.size();
+  if (inputs.options.from == Format::automatic) refuse_ambiguous_lines();
+  if (sources_.size() > 1) choose_pairing();
+}
+
+void RowReader::refuse_ambiguous_lines() {
+  std::optional<Error> doubt;
+  for (Source& source : sources_) {
+    if (source.peek()->kind() != Record::Kind::line) continue;
+    if (source.peek(many_lines - 1) != nullptr) return;
+    std::size_t lines = 0;
+    for (std::size_t index = 0; const Record* line = source.peek(index); ++index) {
+      if (!is_blank_line(*line)) lines = index + 1;
+    }
+    if (lines < 2 || doubt) continue;
+    doubt.emplace(
+        fmt::format("{} has {} lines, which may be one summary or {}", source.name(), lines, lines),
+        "set `whole` for one summary a file, or `from` lines for one a line");
+  }
+  if (doubt) throw Error(*doubt);
+}
+
+// Text files can only be paired by position. Records that lack ids must not be, if others have
+// them.
+void RowReader::choose_pairing() {
+  const auto has_keys = [](Source& source) { return source.key_of(*source.peek()).has_value(); };
+  const auto keyed = std::ranges::find_if(sources_, has_keys);
+  by_key_ = keyed != sources_.end();
+  for (Source& source : sources_) {
+    if (keyed == sources_.end() || has_keys(source)) continue;
+    if (source.peek()->kind() == Record::Kind::fields) {
+      throw Error(fmt::format("{} has ids, but {} has none", keyed->name(), source.peek()->place()),
+                  "give ids to both or to neither, or set `id_field`");
+    }
+    if (keyed->is_folder()) {
+      throw Error(fmt::format("{} is a folder, but {} is a file", keyed->name(), source.name()),
+                  "give two folders with the same file names");
+    }
+    by_key_ = false;
+  }
+}
+
+void RowReader::remember(const Record& record, const std::string& key) {
+  const auto [entry, added] = seen_.emplace(hash_of(key), record.line());
+  if (!added) throw duplicate_id(record, key, entry->second);
+}
+
+void RowReader::take_row(std::vector<Record>& batch) {
+  const std::size_t first = batch.size();
+  std::string key;
+  for (Source& source : sources_) {
+    const bool leads = batch.size() == first;
+    std::optional<Record> record = by_key_ && !leads ? source.take(key) : source.take();
+    if (!record && !by_key_) refuse_unequal_counts();
+    if (!record) throw unmatched(batch[first], key, source);
+    if (by_key_ && leads) remember(*record, key = source.required_key_of(*record));
+    batch.push_back(std::move(*record));
+  }
+}
+
+// Parsing is most of the work, so threads find the ids. Broken records are reported later.
+void RowReader::check_ids(std::span<const Record> batch, ThreadPool& pool) {
+  constexpr std::size_t share = 64;
+  const std::size_t rows = batch.size() / sources_.size();
+  std::vector<std::optional<std::string>> ids(rows);
+  pool.run((rows + share - 1) / share, [&](std::size_t part, int) {
+    for (std::size_t row = part * share; row < std::min(rows, (part + 1) * share); ++row) {
+      const Record& record = batch[row * sources_.size()];
+      if (!record.error()) ids[row] = record.id();
+    }
+  });
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (ids[row]) remember(batch[row * sources_.size()], *ids[row]);
+  }
+}
+
+void RowReader::refuse_leftovers() {
+  for (Source& source : sources_) {
+    const Record* left = source.first_left();
+    if (left == nullptr) continue;
+    const std::string key = source.required_key_of(*left);
+    if (seen_.contains(hash_of(key))) throw duplicate_id(*left, key, 0);
+    throw unmatched(*left, key, sources_[0]);
+  }
+}
+
+void RowReader::refuse_unequal_counts() {
+  std::string counts;
+  for (Source& source : sources_) {
+    counts += fmt::format("{}{} has {}", counts.empty() ? "" : ", ", source.name(),
+                          report::counted(source.count_all(), source.unit()));
+  }
+  throw Error("the inputs do not line up: " + counts,
+              "give each row one line in every file, or set `whole` for one summary a file");
+}
+
+std::vector<Record> RowReader::next_batch(ThreadPool& pool) {
+  std::vector<Record> batch;
+  // Blank lines at the end of every file are no rows.
+  const auto is_done = [&] {
+    if (by_key_) return sources_[0].peek() == nullptr;
+    return std::ranges::all_of(sources_, &Source::is_spent);
+  };
+  for (std::size_t rows = 0, bytes = 0; rows < batch_rows && bytes < batch_bytes; ++rows) {
+    if (is_done()) break;
+    take_row(batch);
+    if (rows == 1) batch.reserve(batch_rows * sources_.size());
+    for (const Record& record : std::span(batch).last(sources_.size())) bytes += record.size();
+  }
+  if (!by_key_) check_ids(batch, pool);
+  if (by_key_ && batch.empty()) refuse_leftovers();
+  return batch;
+}
+
+std::vector<Row> RowReader::rows_of(std::span<const Record> batch) const {
+  std::vector<Row> rows;
+  for (std::size_t first = 0; first < batch.size(); first += sources_.size()) {
+    rows.emplace_back(batch.subspan(first, sources_.size()), candidates_);
+  }
+  return rows;
+}
+
+}  // namespace pith::rouge

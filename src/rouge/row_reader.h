@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "base/thread_pool.h"
+#include "rouge/rows.h"
+#include "rouge/source.h"
+
+namespace pith::rouge {
+
+/// Lines up the inputs: by id or file name where all have them, and otherwise by position. It
+/// throws rather than let a row be dropped or shifted.
+class RowReader {
+ public:
+  explicit RowReader(const Inputs& inputs);
+
+  /// The records of some more rows, row after row. Empty at the end.
+  std::vector<io::Record> next_batch(ThreadPool& pool);
+  /// Views into a batch.
+  std::vector<Row> rows_of(std::span<const io::Record> batch) const;
+
+  const Source& source(std::size_t index) const { return sources_[index]; }
+  /// How many of the sources hold candidates.
+  std::size_t candidates() const { return candidates_; }
+
+ private:
+  void refuse_ambiguous_lines();
+  void choose_pairing();
+  void take_row(std::vector<io::Record>& batch);
+  void remember(const io::Record& record, const std::string& key);
+  void check_ids(std::span<const io::Record> batch, ThreadPool& pool);
+  void refuse_leftovers();
+  [[noreturn]] void refuse_unequal_counts();
+
+  std::deque<Source> sources_;
+  std::size_t candidates_ = 0;
+  bool by_key_ = false;
+  // The line of each id, by its 64-bit hash, since a million ids may be long.
+  std::unordered_map<std::size_t, std::size_t> seen_;
+};
+
+}  // namespace pith::rouge

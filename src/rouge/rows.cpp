@@ -1,0 +1,110 @@
+#include "rouge/rows.h"
+
+#include <algorithm>
+#include <memory>
+
+#include <fmt/core.h>
+
+#include "io/json_writer.h"
+
+namespace pith::rouge {
+namespace {
+
+using io::Record;
+using io::Role;
+
+bool has_field(const Record& record, Role role) {
+  return record.kind() == Record::Kind::fields && record.has(role);
+}
+
+// Scoring one run's output against another's is nearly always a mistake.
+void refuse_predictions(const Record& record, const std::vector<std::string>& references) {
+  if (!has_field(record, Role::candidate)) return;
+  const bool asked_for = !record.origin().options.reference_field.empty() &&
+                         references == std::vector{record.text(Role::candidate)};
+  if (asked_for) return;
+  throw Error(record.place() + ": this file is given as references, but it holds predictions",
+              "put the candidates first, or compare runs with `baseline` or `systems`");
+}
+
+Error changed(const Record& record, std::string_view what, const Record& other) {
+  return Error(
+      fmt::format("{}: the {} differs from that at {}", record.place(), what, other.place()),
+      "compare runs over the same data, or make the baseline anew");
+}
+
+}  // namespace
+
+std::vector<std::string> Inputs::paths() const {
+  std::vector<std::string> all = systems;
+  if (!baseline.empty()) all.push_back(baseline);
+  all.insert(all.end(), references.begin(), references.end());
+  return all;
+}
+
+std::string Row::candidate(std::size_t index) const {
+  return records_[index].text(Role::candidate);
+}
+
+std::vector<std::string> Row::references() const {
+  const bool in_own_files = records_.size() > candidates_;
+  const Record* holder = &records_[in_own_files ? candidates_ : 0];
+  if (!in_own_files && holder->kind() != Record::Kind::fields && !holder->error()) {
+    throw Error(holder->place() + ": plain text has no references",
+                "name a file of references after the file of candidates");
+  }
+  std::vector<std::string> texts =
+      in_own_files ? std::vector<std::string>() : holder->texts(Role::reference);
+  for (const Record& record : records_.subspan(candidates_)) {
+    const std::vector<std::string> more = record.texts(Role::reference);
+    refuse_predictions(record, more);
+    texts.insert(texts.end(), more.begin(), more.end());
+  }
+  if (candidates_ == 1) return texts;
+
+  if (has_field(records_[0], Role::reference)) holder = records_.data();
+  const auto expected = holder == records_.data() ? holder->texts(Role::reference) : texts;
+  for (const Record& record : records_.subspan(1, candidates_ - 1)) {
+    if (has_field(record, Role::reference) && record.texts(Role::reference) != expected) {
+      throw changed(record, "reference", *holder);
+    }
+  }
+  return texts;
+}
+
+std::string Row::document() const {
+  const Record* holder = nullptr;
+  std::string text;
+  for (const Record& record : records_) {
+    if (!has_field(record, Role::document)) continue;
+    std::string found = record.text(Role::document);
+    if (holder != nullptr && found != text) throw changed(record, "document", *holder);
+    holder = &record;
+    text = std::move(found);
+  }
+  if (holder != nullptr) return text;
+  // The reader's own error lists the fields that there are.
+  if (records_[0].kind() == Record::Kind::fields) return records_[0].text(Role::document);
+  throw Error(records_[0].place() + ": plain text has no document",
+              "use records, or leave the metrics that need one out of `metrics`");
+}
+
+report::Location Row::location() const {
+  const Record& record = records_[0];
+  return {record.origin().name, record.line(), record.id().value_or("")};
+}
+
+io::Record make_record(const std::string& file, const std::optional<std::string>& id,
+                       std::string_view candidate, std::span<const std::string> references) {
+  io::JsonWriter json;
+  json.begin_object();
+  if (id) json.field("id", *id);
+  json.field("prediction", candidate);
+  if (!references.empty()) json.key("references").values(references);
+  auto origin = std::make_shared<io::Origin>();
+  origin->name = file;
+  origin->format = Format::jsonl;
+  return {std::move(origin), 0, Record::Kind::fields, json.end_object().take()};
+}
+
+}  // namespace pith::rouge

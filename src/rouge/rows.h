@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/record.h"
+#include "report/report.h"
+
+namespace pith::rouge {
+
+/// Where the texts come from. A path is a file, a folder, or "-".
+struct Inputs {
+  /// The candidates of each system. The first gives the order of the rows.
+  std::vector<std::string> systems{};
+  /// Each adds references to every row. With none, the first system's records hold them.
+  std::vector<std::string> references{};
+  /// An earlier run of the one system.
+  std::string baseline{};
+  /// One example in place of the first system's file.
+  std::optional<std::string> candidate_text{};
+  std::vector<std::string> reference_texts{};
+
+  io::InputOptions options{};
+  bool whole = false;  ///< A text file is one summary, not one a line.
+
+  /// Every path that is read.
+  std::vector<std::string> paths() const;
+};
+
+/// The records that belong together: one from each system, then the baseline's, then one from
+/// each file of references. Whatever reads a text throws an Error with the record's place.
+class Row {
+ public:
+  Row(std::span<const io::Record> records, std::size_t candidates)
+      : records_(records), candidates_(candidates) {}
+
+  const io::Record& record(std::size_t index) const { return records_[index]; }
+  std::string candidate(std::size_t index) const;
+  /// Throws if the systems' own records disagree about them.
+  std::vector<std::string> references() const;
+  /// Likewise.
+  std::string document() const;
+  report::Location location() const;
+
+ private:
+  std::span<const io::Record> records_;
+  std::size_t candidates_;
+};
+
+/// A record with these texts, for rows that were not records to begin with.
+io::Record make_record(const std::string& file, const std::optional<std::string>& id,
+                       std::string_view candidate, std::span<const std::string> references);
+
+}  // namespace pith::rouge

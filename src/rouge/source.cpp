@@ -1,0 +1,100 @@
+#include "rouge/source.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace pith::rouge {
+
+bool is_blank_line(const io::Record& record) {
+  return record.kind() == io::Record::Kind::line && !record.error() &&
+         record.content().find_first_not_of(" \t\r") == std::string_view::npos;
+}
+
+Source::Source(const std::string& path, io::InputOptions options, bool whole)
+    : name_(path == "-" ? "standard input" : path) {
+  std::error_code ignored;
+  is_folder_ = path != "-" && std::filesystem::is_directory(path, ignored);
+  options.plain_is_lines = !whole && !is_folder_;
+  reader_.emplace(std::vector{path}, std::move(options));
+}
+
+Source::Source(io::Record record) : name_(record.origin().name) {
+  ahead_.push_back(std::move(record));
+}
+
+const io::Record* Source::peek(std::size_t index) {
+  while (ahead_.size() <= index) {
+    std::optional<io::Record> record = reader_ ? reader_->next() : std::nullopt;
+    if (!record) return nullptr;
+    has_lines_ = record->kind() == io::Record::Kind::line;
+    ahead_.push_back(std::move(*record));
+  }
+  return &ahead_[index];
+}
+
+std::optional<io::Record> Source::take() {
+  if (peek() == nullptr) return std::nullopt;
+  std::optional<io::Record> record(std::move(ahead_.front()));
+  ahead_.pop_front();
+  blanks_ahead_ -= blanks_ahead_ > 0 ? 1 : 0;
+  ++taken_;
+  return record;
+}
+
+std::optional<io::Record> Source::take(const std::string& key) {
+  if (auto waiting = passed_.extract(key)) return std::move(waiting.mapped());
+  while (std::optional<io::Record> record = take()) {
+    const std::string found = required_key_of(*record);
+    if (found == key) return record;
+    const auto earlier = passed_.find(found);
+    if (earlier != passed_.end()) throw duplicate_id(*record, found, earlier->second.line());
+    passed_.emplace(found, std::move(*record));
+  }
+  return std::nullopt;
+}
+
+const io::Record* Source::first_left() {
+  if (passed_.empty()) return peek();
+  const auto is_earlier = [](const auto& left, const auto& right) {
+    return std::pair(left.second.line(), left.first) < std::pair(right.second.line(), right.first);
+  };
+  return &std::min_element(passed_.begin(), passed_.end(), is_earlier)->second;
+}
+
+std::optional<std::string> Source::key_of(const io::Record& record) const {
+  if (record.kind() == io::Record::Kind::fields) return record.id();
+  if (!is_folder_) return std::nullopt;
+  const std::string file = std::filesystem::path(record.origin().name).lexically_relative(name_);
+  return record.line() > 0 ? fmt::format("{}:{}", file, record.line()) : file;
+}
+
+std::string Source::required_key_of(const io::Record& record) const {
+  std::optional<std::string> key = key_of(record);
+  if (key) return std::move(*key);
+  throw Error(record.place() + ": this record has no id, and the others are matched by theirs",
+              "give ids to all records or to none, or set `id_field`");
+}
+
+bool Source::is_spent() {
+  for (; const io::Record* record = peek(blanks_ahead_); ++blanks_ahead_) {
+    if (!is_blank_line(*record)) return false;
+  }
+  return true;
+}
+
+std::size_t Source::count_all() {
+  while (take()) {
+  }
+  return taken_;
+}
+
+Error duplicate_id(const io::Record& record, const std::string& key, std::size_t first_line) {
+  return Error(fmt::format("{}: duplicate id \"{}\"{}", record.place(), key,
+                           first_line > 0 ? fmt::format(", first on line {}", first_line) : ""),
+               "give each record its own id, or set `id_field` to a field that differs");
+}
+
+}  // namespace pith::rouge

@@ -1,0 +1,130 @@
+#include "rouge_run.h"
+
+#include <filesystem>
+#include <optional>
+
+#include "io/ascii.h"
+#include "io/reader.h"
+#include "report/formats.h"
+#include "rouge/json.h"
+#include "rouge/presentation.h"
+
+namespace pith::cli {
+namespace {
+
+constexpr std::size_t max_reported_rows = 20;
+
+// The files are candidates and then references, or only references if those are given otherwise.
+void assign_files(const std::vector<std::string>& files, rouge::Inputs& inputs) {
+  if (inputs.candidate_text) {
+    if (!inputs.systems.empty() || !inputs.baseline.empty() || !files.empty()) {
+      throw Error("a text was given as well as files", "leave out `candidate` or the files");
+    }
+  } else if (!inputs.systems.empty()) {
+    inputs.references = files;
+  } else if (files.empty()) {
+    inputs.systems = {"-"};
+  } else {
+    inputs.systems = {files.front()};
+    inputs.references.assign(files.begin() + 1, files.end());
+  }
+}
+
+// Every file that an output must not replace.
+std::vector<std::string> files_read(const rouge::Request& request) {
+  std::vector<std::string> files{request.options.stop_words_file.string()};
+  if (files[0].empty()) files[0] = "/dev/null";  // An empty list would mean standard input.
+  for (const std::string& path : request.inputs.paths()) {
+    std::error_code ignored;
+    const auto more =
+        std::filesystem::is_directory(path, ignored) ? io::list_files(path) : std::vector{path};
+    files.insert(files.end(), more.begin(), more.end());
+  }
+  return files;
+}
+
+std::string output_format(const RougeArguments& arguments) {
+  if (!arguments.to.empty()) return io::to_lower(arguments.to);
+  std::string extension =
+      io::to_lower(std::filesystem::path(arguments.output).extension().string());
+  if (extension == ".md") return "markdown";
+  if (extension == ".tex") return "latex";
+  if (io::is_listed(extension, ".json .jsonl .csv .html")) return extension.substr(1);
+  if (arguments.per_example) return extension == ".tsv" ? "tsv" : "jsonl";
+  return "text";
+}
+
+io::OutputOptions per_example_output(const RougeArguments& arguments, const std::string& format) {
+  if (!io::is_listed(format, "json jsonl csv tsv")) {
+    throw Error("scores for each example cannot be written as " + format,
+                "set `to` to jsonl, json or csv");
+  }
+  io::OutputOptions options;
+  options.path = arguments.output;
+  options.to = io::output_format_named(format);
+  options.output_field.clear();
+  return options;
+}
+
+std::string rendered(const rouge::Evaluation& evaluation, const report::Report& report,
+                     const std::string& format, bool percent) {
+  if (format == "text") return report::as_text(report);
+  if (format == "markdown") return report::as_markdown(report);
+  if (format == "latex") return report::as_latex(report);
+  if (format == "html") return report::as_html(report);
+  if (format == "csv") return rouge::as_csv(evaluation, percent);
+  return rouge::as_json(evaluation, report);
+}
+
+void score_and_report(RougeArguments& arguments, const std::vector<std::string>& inputs,
+                      ReportFiles& files, Console& console) {
+  rouge::Request& request = arguments.request;
+  const std::string format = output_format(arguments);
+  std::optional<io::Writer> writer;
+  std::optional<io::Sink> sink;
+  if (arguments.per_example) {
+    request.per_example = &writer.emplace(per_example_output(arguments, format), inputs);
+  } else {
+    sink.emplace(arguments.output, inputs);
+  }
+  request.keep_values = format == "html" || !arguments.reports.html.empty();
+  request.on_bad_row = [&, reported = std::size_t{0}](const Error& error) mutable {
+    if (reported++ < max_reported_rows) console.error(error);
+  };
+
+  const rouge::Evaluation evaluation = rouge::evaluate(request);
+  report::Report report = rouge::make_report(evaluation, {arguments.percent});
+  for (const Error& warning : evaluation.warnings) {
+    console.warn(report.warnings.emplace_back(describe(warning)));
+  }
+  if (sink) {
+    sink->write(rendered(evaluation, report, format, arguments.percent));
+    sink->commit();
+  }
+  if (!sink || format == "csv") {
+    for (const std::string& fact : std::span(report.facts).subspan(1)) console.note(fact);
+  }
+  // Whoever reads the log must see why it failed, wherever the results went.
+  const bool verdict_shown = sink && format == "text" && arguments.output.empty();
+  if (!verdict_shown && (report.failures() > 0 || !console.quiet)) {
+    print_aside(report::verdict_as_text(report));
+  }
+  files.write(report);
+  if (report.failures() > 0) console.fail_gate();
+}
+
+}  // namespace
+
+void run_rouge(RougeArguments arguments, Console& console) {
+  assign_files(arguments.files, arguments.request.inputs);
+  const std::vector<std::string> inputs = files_read(arguments.request);
+  ReportFiles files(arguments.reports, inputs, arguments.output);
+  try {
+    score_and_report(arguments, inputs, files, console);
+  } catch (const Error& error) {
+    files.write_error(rouge::report_title, describe(error));
+    throw;
+  }
+}
+
+}  // namespace pith::cli
