@@ -145,8 +145,11 @@ class CsvSplitter : public Splitter {
     if (!last && input.size() < retry_size_) return std::nullopt;
     retry_size_ = 0;
     while (!input.empty() && (!header_.empty() || find_header(input, last))) {
-      const std::optional<Row> row = RowParser(input, separator_, last).parse();
+      std::optional<Row> row = RowParser(input, separator_, last).parse();
       if (!row) break;
+      if (const std::size_t size = first_of_joined_rows(input.substr(0, row->size))) {
+        row = RowParser(input.substr(0, size), separator_, true).parse().value_or(Row());
+      }
       const std::size_t line = line_;
       const std::string_view source = consume(input, row->size);
       if (!row->is_blank() && row->cells != header_row_) return record_of(*row, line, source);
@@ -169,6 +172,19 @@ class CsvSplitter : public Splitter {
     for (std::string_view rest = source; !rest.empty(); take_line(rest)) ++line_;
     input.remove_prefix(size);
     return source;
+  }
+
+  /// In a TSV file that quotes nothing, a quotation may open in one row and close in a later one.
+  /// That shows when each of its lines is a whole row. Returns the first one's size, or 0.
+  std::size_t first_of_joined_rows(std::string_view source) const {
+    if (separator_ != '\t' || header_row_.size() < 2) return 0;
+    std::size_t first = 0;
+    for (std::string_view rest = source; !rest.empty();) {
+      const std::size_t tabs = std::ranges::count(take_line(rest), '\t');
+      if (tabs + 1 != header_row_.size()) return 0;
+      if (first == 0) first = source.size() - rest.size();
+    }
+    return first < source.size() ? first : 0;
   }
 
   /// The line under the separator that gives it most known names, then most cells.

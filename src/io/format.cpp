@@ -175,8 +175,13 @@ void refuse_foreign_start(std::string_view start, bool text_is_meant) {
     if (!printable || !text_is_meant) refuse(format);
   }
   if (start.starts_with("%PDF-")) throw Error("this seems to be a PDF", "set `from` to pdf");
-  if (start.substr(0, 256).find('\0') != npos) {
-    throw Error("this has zero bytes, so it seems to be binary data",
+  // Real text has a stray control character at most, apart from colour codes and overstriking.
+  const std::string_view sample = start.substr(0, 1024);
+  const auto controls = std::ranges::count_if(sample, [](unsigned char byte) {
+    return byte < ' ' && !is_space(static_cast<char>(byte)) && byte != '\b' && byte != '\x1B';
+  });
+  if (controls > 1 && 25 * static_cast<std::size_t>(controls) > sample.size()) {
+    throw Error("this is full of control bytes, so it seems to be binary data",
                 "if it is UTF-16 with no byte-order mark, set `encoding` to UTF-16LE");
   }
 }

@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "io/ascii.h"
 #include "io/json.h"
@@ -30,6 +32,10 @@ class ValueSplitter : public Splitter {
       after_list_ = value.data() + value.size() - (list.data() + list.size());
       consume(input, list.data() - input.data());
       return take(input, last);
+    }
+    if (alone && holds_columns(value)) {
+      throw Error("this JSON holds a table by columns; expected one object a record",
+                  "save it with pandas' to_json(orient='records')");
     }
     Record record(origin_, line_, Record::Kind::fields, std::string(trim(value)));
     consume(input, value.size());
@@ -97,6 +103,26 @@ class ValueSplitter : public Splitter {
       return {};  // The record will report it.
     }
     return list;
+  }
+
+  /// {"id": [1, 2], "text": ["a", "b"]} would otherwise pass for one record with a cluster.
+  bool holds_columns(std::string_view value) const {
+    const InputOptions& options = origin_->options;
+    if (!value.starts_with('{') || !options.text_field.empty() || !options.candidate_field.empty())
+      return false;
+    try {
+      const std::vector<JsonMember> members = json_members(value);
+      bool singular = false;
+      for (const JsonMember& member : members) {
+        const std::string name = json_string(member.key(value));
+        if (!member.value(value).starts_with('[') && !member.value(value).starts_with('{'))
+          return false;
+        singular = singular || (is_known_field(name, options) && !is_list_field(name));
+      }
+      return singular && members.size() > 1;
+    } catch (const Error&) {
+      return false;  // The record will report it.
+    }
   }
 
   bool has_known_field(std::string_view object) const {

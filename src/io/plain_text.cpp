@@ -260,7 +260,8 @@ void find_unmarked_headings(Document& document) {
       sentences_follow = true;
       room = most_in_a_row;
     } else if (block.kind == BlockKind::prose) {
-      room = text.size() > 200 && text.find(". ") != npos ? most_in_a_row : 0;
+      const bool has_sentence = text.find(". ") != npos || text.find("。") != npos;
+      room = text.size() > 90 && has_sentence ? most_in_a_row : 0;
     } else if (block.kind != BlockKind::heading) {
       room = sentences_follow || block.kind == BlockKind::list_item ? most_in_a_row : 0;
     }

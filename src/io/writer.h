@@ -63,6 +63,8 @@ class Writer {
   /// Ends the output. Without it, a file that was there stays as it was.
   void commit();
 
+  /// Whether anything was written.
+  bool started() const { return started_; }
   const Sink& sink() const { return sink_; }
 
  private:

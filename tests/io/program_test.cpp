@@ -94,7 +94,7 @@ TEST(Program, NeverOverwritesAnInput) {
 }
 
 TEST(Program, KeepsAnOutputWhenNothingSucceeds) {
-  EXPECT_EQ(run("lead gone.jsonl -o b.txt; cat b.txt; ls").out,
+  EXPECT_EQ(run("lead gone.jsonl -o b.txt; lead gone.txt -o new.txt; cat b.txt; ls").out,
             "Snow came. It stayed.\na.txt\nb.txt\n");
 }
 

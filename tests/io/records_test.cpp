@@ -91,6 +91,18 @@ TEST(Records, TsvCellsMayStartWithAQuotation) {
               ElementsAre("\"Go,\" he said.", "\"Open", "End"));
 }
 
+TEST(Records, AQuotationNeverJoinsTsvRows) {
+  EXPECT_THAT(documents_in("a.tsv", "id\ttext\n1\t\"Go.\n2\tNow.\"\n3\t\"One\ncell\"\n"),
+              ElementsAre("\"Go.", "Now.\"", "One\ncell"));
+}
+
+TEST(Records, AJsonTableByColumnsIsNoCluster) {
+  EXPECT_THAT(documents_in("a.json", R"({"id":[1,2],"text":["a","b"]})"),
+              ElementsAre(HasSubstr("by columns")));
+  EXPECT_THAT(documents_in("a.json", R"({"documents":["a","b"],"summaries":["c"]})"),
+              ElementsAre("a\nb"));
+}
+
 TEST(Records, CsvCellsMayHoldLists) {
   const auto records = records_in("a.csv", "id;references\n1;['a \"b\"', \"it's\"]\n2;[1] cited\n");
   EXPECT_THAT(records.at(0).texts(Role::reference), ElementsAre("a \"b\"", "it's"));
@@ -168,6 +180,7 @@ TEST(Formats, OthersAreRefusedWithAWayToConvertThem) {
   EXPECT_THAT(documents_in("a.parquet", "PAR1"), ElementsAre(HasSubstr("duckdb")));
   EXPECT_THAT(documents_in("a", "Return-Path: <a@example.org>\n"), ElementsAre(HasSubstr("mail")));
   EXPECT_THAT(documents_in("a", "a\0b\0"s), ElementsAre(HasSubstr("binary")));
+  EXPECT_THAT(documents_in("a", "one\0 stray"s), ElementsAre("one\0 stray"s));
 }
 
 TEST(Folders, AreReadInOrderWithoutHiddenFiles) {

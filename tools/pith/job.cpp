@@ -238,7 +238,7 @@ void Job::close() {
     console_.warn(fmt::format("nothing succeeded, so {} is left as it was", options_.output.path));
     return;
   }
-  writer_.commit();
+  if (succeeded_ > 0 || failed_ == 0 || writer_.started()) writer_.commit();
 }
 
 void Job::map(const std::function<io::Result(const Item&, int)>& answer) {
