@@ -25,33 +25,72 @@ struct Tag {
   std::string name;  // In lower case.
   bool closing = false;
   std::string_view attributes;
+  bool raw = false;  // Its content is no markup, and [begin, end) is the whole element.
+  std::size_t begin = 0;
+  std::size_t end = 0;
 };
+
+/// The offset of the ">" that ends a tag, past any quoted values.
+std::size_t find_tag_end(std::string_view html, std::size_t position) {
+  for (; position < html.size(); ++position) {
+    if (html[position] == '>') return position;
+    if (html[position] != '=') continue;
+    const std::string_view value = trim_start(html.substr(position + 1));
+    if (!value.starts_with('"') && !value.starts_with('\'')) continue;
+    position = html.find(value.front(), html.size() - value.size() + 1);
+    if (position == npos) break;
+  }
+  return npos;
+}
+
+/// The offset just past the end tag of an element that holds no tags.
+std::size_t find_raw_end(std::string_view html, std::size_t position, std::string_view name) {
+  for (; (position = html.find("</", position)) != npos; ++position) {
+    if (equals_ignoring_case(html.substr(position + 2, name.size()), name)) break;
+  }
+  return std::min(html.find('>', position), html.size() - 1) + 1;
+}
 
 /// Calls `visit` on each tag until it returns false. A rough scan, for use before parsing.
 template <typename Visit>
 void scan_tags(std::string_view html, const Visit& visit) {
   for (std::size_t position = 0; (position = html.find('<', position)) != npos;) {
-    if (html.substr(++position).starts_with("!--")) {
+    Tag tag;
+    tag.begin = position++;
+    if (html.substr(position).starts_with("!--")) {
       position = html.find("-->", position);
       continue;
     }
-    Tag tag;
     tag.closing = html.substr(position).starts_with('/');
     position += tag.closing ? 1 : 0;
     if (position == html.size() || !is_letter(html[position])) continue;
     const std::size_t name_end = html.find_first_of("/> \t\r\n", position);
-    const std::size_t end = html.find('>', name_end);
+    const std::size_t end = find_tag_end(html, name_end);
     if (end == npos) return;
     tag.name = to_lower(html.substr(position, name_end - position));
     tag.attributes = html.substr(name_end, end - name_end);
+    tag.raw = !tag.closing && is_listed(tag.name, "script style title textarea");
+    tag.end =
+        tag.raw && !tag.attributes.ends_with('/') ? find_raw_end(html, end, tag.name) : end + 1;
     if (!visit(tag)) return;
-    position = end;
-    if (tag.closing || (tag.name != "script" && tag.name != "style")) continue;
-    do {
-      position = html.find("</", position + 1);
-    } while (position != npos &&
-             !equals_ignoring_case(html.substr(position + 2, tag.name.size()), tag.name));
+    position = tag.end;
   }
+}
+
+/// Scripts and styles are most of a modern page, and the parser is slow over them. XHTML's
+/// <script/> would even swallow the rest.
+std::string without_raw_elements(std::string_view html) {
+  std::string kept;
+  std::size_t copied = 0;
+  scan_tags(html, [&](const Tag& tag) {
+    if (tag.raw) {
+      kept += html.substr(copied, tag.begin - copied);
+      copied = tag.end;
+    }
+    return true;
+  });
+  kept += html.substr(copied);
+  return kept;
 }
 
 /// The parser's time grows with the square of the depth, so depth is estimated first.
@@ -103,7 +142,8 @@ HtmlTree::HtmlTree(std::string_view html)
     throw Error(
         fmt::format("the HTML is larger than the limit of {} MiB", max_html_bytes / mebibyte));
   }
-  check_nesting(html);
+  source_ = without_raw_elements(html);
+  check_nesting(source_);
   // With all nodes in one arena, the parser can be left by an exception and nothing leaks.
   GumboOptions options = kGumboDefaultOptions;
   options.max_errors = 0;
@@ -115,7 +155,7 @@ HtmlTree::HtmlTree(std::string_view html)
     tree.bytes_left_ -= size;
     return tree.memory_.allocate(std::max<std::size_t>(size, 1), alignof(void*));
   };
-  root_ = gumbo_parse_with_options(&options, html.empty() ? "" : html.data(), html.size())->root;
+  root_ = gumbo_parse_with_options(&options, source_.data(), source_.size())->root;
 }
 
 std::optional<std::string> html_charset(std::string_view bytes) {

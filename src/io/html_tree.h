@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory_resource>
+#include <string>
 #include <string_view>
 
 #include <gumbo.h>
@@ -17,6 +18,7 @@ class HtmlTree {
   const GumboNode& root() const { return *root_; }
 
  private:
+  std::string source_;  // The tree points into it.
   std::pmr::monotonic_buffer_resource memory_;
   std::size_t bytes_left_;
   const GumboNode* root_ = nullptr;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bitset>
 #include <string_view>
 #include <unordered_map>
 
@@ -49,37 +50,51 @@ using WordCounts = std::unordered_map<std::string, int>;
 
 /// Counts the words that are in `counts` already, leaving out the parts of broken ones.
 void count_words(std::string_view text, WordCounts& counts) {
-  std::string word;
+  // Most words can be ruled out by their ends and length, which is cheaper than a look-up.
+  const auto shape_of = [](std::string_view word) {
+    return (word.size() % 64) << 10 | (word.front() & 31) << 5 | (word.back() & 31);
+  };
+  std::bitset<65536> shapes;
+  for (const auto& entry : counts) {
+    if (!entry.first.empty()) shapes.set(shape_of(entry.first));
+  }
   bool after_hyphen = false;
-  for (std::size_t position = 0; position <= text.size(); ++position) {
-    if (position < text.size() && is_word_byte(text[position])) {
-      word += to_lower(text[position]);
-    } else if (!word.empty()) {
-      const auto found = counts.find(word);
-      if (found != counts.end() && !after_hyphen) ++found->second;
-      after_hyphen = word.ends_with('-');
-      word.clear();
+  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = ++end) {
+    while (end < text.size() && is_word_byte(text[end])) ++end;
+    const std::string_view word = text.substr(begin, end - begin);
+    if (word.empty()) continue;
+    if (!after_hyphen && shapes[shape_of(word)]) {
+      const auto found = counts.find(to_lower(word));
+      if (found != counts.end()) ++found->second;
     }
+    after_hyphen = word.ends_with('-');
   }
 }
 
-/// The document's own spelling decides where it can.
-bool is_compound(const BrokenWord& word, const WordCounts& counts) {
-  const auto count = [&](const std::string& spelling) {
-    const auto found = counts.find(spelling);
-    return found == counts.end() ? 0 : found->second;
-  };
-  const int joined = count(word.left + word.right);
-  const int hyphenated = count(word.left + '-' + word.right);
-  if (joined > 0 || hyphenated > 0) return hyphenated > joined;
+int count_of(const std::string& spelling, const WordCounts& counts) {
+  const auto found = counts.find(spelling);
+  return found == counts.end() ? 0 : found->second;
+}
+
+/// 1 if the document spells the word with a hyphen elsewhere, -1 if without, 0 if not at all.
+int spelling_elsewhere(const BrokenWord& word, const WordCounts& counts) {
+  const int joined = count_of(word.left + word.right, counts);
+  const int hyphenated = count_of(word.left + '-' + word.right, counts);
+  return hyphenated > joined ? 1 : joined > 0 ? -1 : 0;
+}
+
+/// `splits_syllables` is false for a document whose wraps only use hyphens that words have.
+bool is_compound(const BrokenWord& word, const WordCounts& counts, bool splits_syllables) {
+  if (const int known = spelling_elsewhere(word, counts)) return known > 0;
+  if (!splits_syllables) return true;
   if (word.left.find('-') != npos || word.right.find('-') != npos) return true;
   if (is_listed(word.right, "ing ed er ers est ly ness less ful fully ish s")) return false;
   return is_listed(word.left,
                    "self well half full long short high low large small real so e x "
                    "two three four five twenty thirty forty fifty third") ||
          is_listed(word.right, "based known related specific term scale free old wide level") ||
-         (word.left.size() > 2 && word.right.size() > 2 && count(word.left) > 0 &&
-          count(word.right) > 0);
+         (word.left.size() > 2 && word.right.size() > 2 && count_of(word.left, counts) > 0 &&
+          count_of(word.right, counts) > 0);
 }
 
 }  // namespace
@@ -98,6 +113,14 @@ void join_hyphenated_words(Document& document, const std::vector<std::uint32_t>&
                    {word.left + '-' + word.right, 0}});
   }
   count_words(text, counts);
+  int with_hyphen = 0;
+  int without_hyphen = 0;
+  for (const std::uint32_t line_end : line_ends) {
+    const int known = spelling_elsewhere(broken_word_at(text, line_end), counts);
+    with_hyphen += known > 0 ? 1 : 0;
+    without_hyphen += known < 0 ? 1 : 0;
+  }
+  const bool splits_syllables = with_hyphen < 2 + 8 * without_hyphen;
 
   auto block = document.blocks.begin();
   for (const std::uint32_t line_end : line_ends) {
@@ -116,7 +139,7 @@ void join_hyphenated_words(Document& document, const std::vector<std::uint32_t>&
     const bool capitals = left.size() > 1 && to_lower(left.back()) != left.back() &&
                           right.size() > 1 && to_lower(right[1]) != right[1];
     const bool drop = soft || (!word.left.empty() && (starts_in_lower_case(right) || capitals) &&
-                               !is_compound(word, counts));
+                               !is_compound(word, counts, splits_syllables));
     if (drop) std::fill(text.begin() + word.hyphen, text.begin() + line_end, ' ');
     // The first part moves down to meet the second, so that no later offset changes.
     const std::size_t moved_end = drop ? word.hyphen : line_end;

@@ -71,14 +71,14 @@ float body_height(const std::vector<Line>& lines) {
     if (line.text.size() >= 40) heights.push_back(line.height);
   }
   if (heights.empty()) return INFINITY;
-  const auto middle = heights.begin() + heights.size() / 2;
+  const auto middle = heights.begin() + (heights.size() - 1) / 2;
   std::nth_element(heights.begin(), middle, heights.end());
   return *middle;
 }
 
 bool starts_paragraph(const Line& before, const Line& line) {
   const float larger = std::max(before.height, line.height);
-  return line.starts_block ||
+  return line.starts_block || before.height > 1.35F * line.height ||
          (std::abs(line.height - before.height) > 0.15F * larger &&
           !starts_in_lower_case(line.text) && !ends_in_mid_phrase(before.text));
 }

@@ -25,6 +25,10 @@ std::string_view next_line(std::string_view& rest) {
   return line;
 }
 
+bool starts_with_ideograph(std::string_view line) {
+  return static_cast<unsigned char>(line.front()) >= 0xE3;
+}
+
 /// The width at which the lines at the start of `rest` seem to be wrapped, or 0.
 std::size_t wrap_width(std::string_view rest) {
   constexpr std::size_t widest_wrap = 150;
@@ -186,8 +190,8 @@ class BlockFinder {
   bool is_full(std::string_view line) {
     if (width_ == npos) width_ = wrap_width(paragraph_);
     const std::size_t word = std::min({line.substr(0, 20).find(' '), line.size(), std::size_t{20}});
-    const bool ideographs = static_cast<unsigned char>(line.front()) >= 0xE3;
-    const std::size_t reach = width_of(previous_) + 1 + (ideographs ? 2 : word);
+
+    const std::size_t reach = width_of(previous_) + 1 + (starts_with_ideograph(line) ? 2 : word);
     // Proportional type varies in characters a line, but a first line may be a title.
     return width_ > 0 && 100 * reach >= (block_is_one_line() ? 88 : 78) * width_ &&
            reach <= 2 * width_;
@@ -268,6 +272,25 @@ void find_unmarked_headings(Document& document) {
   }
 }
 
+/// Where a block has no full stop, its line breaks are taken for the ends of sentences. That is
+/// right for a transcript, but not for the odd paragraph that leads into a list or a quotation.
+void erase_wraps_of_unfinished_blocks(Document& document) {
+  std::size_t finished = 0;
+  for (const Block& block : document.blocks) {
+    if (ends_sentence(text_of(document, block))) finished += block.end - block.begin;
+  }
+  const bool punctuated = 2 * finished > document.text.size();
+  for (const Block& block : document.blocks) {
+    const std::string_view text = text_of(document, block);
+    if (!block.is_running_text() || ends_sentence(text)) continue;
+    if (!punctuated && !text.ends_with(':') && !text.ends_with(';')) continue;
+    // Chinese would gain a space.
+    if (starts_with_ideograph(text)) continue;
+    std::replace_if(document.text.begin() + block.begin, document.text.begin() + block.end,
+                    is_space, ' ');
+  }
+}
+
 }  // namespace
 
 Document parse_plain_text(std::string text) {
@@ -276,6 +299,7 @@ Document parse_plain_text(std::string text) {
   const std::vector<std::uint32_t> hyphens = BlockFinder(document).find();
   find_unmarked_headings(document);
   join_hyphenated_words(document, hyphens);
+  erase_wraps_of_unfinished_blocks(document);
   return document;
 }
 

@@ -103,6 +103,18 @@ TEST(PlainText, JoinsHyphenatedWordsAndKeepsOffsets) {
   EXPECT_EQ(document.text.find("steel."), text.find("steel."));
 }
 
+TEST(PlainText, KeepsHyphensWhereWrapsSplitNoSyllables) {
+  EXPECT_THAT(
+      outline("A sea-\nwall, a tide-\ngate and a year-\nround sea-wall with a tide-gate."),
+      ElementsAre("prose: A sea-wall, a tide-gate and a year-round sea-wall with a tide-gate."));
+}
+
+TEST(PlainText, AWrappedLeadInIsOneSentence) {
+  const Document document = parse_document(
+      "A keeper who retires early may choose one of two\nways to work out a pension:");
+  EXPECT_EQ(split_sentences(document.text).size(), 1U);
+}
+
 TEST(PlainText, CarriesASentenceOverAPageBreak) {
   const Document document = parse_document(
       "Harbour Report 2031\n\nThe dredger worked through the winter and cleared the\n\nPage 1\n\f"
@@ -154,6 +166,14 @@ TEST(Html, ReadsPagesLaidOutWithFormsAndTables) {
               ElementsAre("prose: The mill ground its last sack of flour in the spring."));
 }
 
+TEST(Html, LosesNoTextToAScriptThatIsNone) {
+  EXPECT_THAT(
+      outline(
+          "<script src='a'/><p title='<b><script>'>One.<!-- <script> --><p>Two.<script>x</script>",
+          Format::html),
+      ElementsAre("prose: One.", "prose: Two."));
+}
+
 TEST(Html, RefusesDeepNestingButNotManyUnclosedParagraphs) {
   std::string deep;
   std::string flat;
@@ -199,6 +219,15 @@ TEST(Pdf, IsReadWhateverItsName) {
                                         "(placed in June.) ' ET"));
   EXPECT_THAT(outline(read_document(path)),
               ElementsAre("prose: The lock gates were replaced in June."));
+}
+
+TEST(Pdf, LargerTypeIsAHeading) {
+  const std::string pdf = pdf_of(
+      "BT /F 16 Tf 14 TL 50 700 Td (Why the lock gates on the lower reach failed) Tj /F 11 Tf "
+      "(libgate logged each opening of the lock for a year.) ' ET");
+  EXPECT_THAT(outline(pdf, Format::pdf),
+              ElementsAre("heading: Why the lock gates on the lower reach failed",
+                          "prose: libgate logged each opening of the lock for a year."));
 }
 
 TEST(Pdf, SaysWhyItCannotBeRead) {
