@@ -92,7 +92,8 @@ void Features::count_uses() {
     const float earliness = (1.0F + sentence.echoes) / (1.0F + 0.5F * sentence.position);
     const float central = centrality(similarity_.earlier[row] + similarity_.later[row]);
     const float log_length = capped_log(words.size(), 80);
-    bool pair_before = false;
+    const float forward = centrality(similarity_.later[row]) - centrality(similarity_.earlier[row]);
+ bool pair_before = false;
     for (std::size_t at = 0; at < words.size(); ++at) {
       const bool pair_after = at + 1 < words.size() && pairs_[pair_slot(words[at], words[at + 1])] > 1;
       Uses& uses = uses_[words[at]];
@@ -106,6 +107,8 @@ void Features::count_uses() {
       uses.sentence_length += log_length;
       uses.centrality += central;
       uses.spoken += is_spoken;
+      uses.after_stop_word += flag(at > 0 && !corpus_.terms[words[at - 1]].is_content());
+      uses.forwardness = std::max(uses.forwardness, forward);
       pair_before = pair_after;
     }
   }
@@ -140,7 +143,7 @@ WordNetwork::Input Features::of_word(Token term) const {
           static_cast<float>(uses.in_recurring_pairs) * each,
           uses.sentence_length * each,
           uses.centrality * each,
-          uses.spoken * each,
+          uses.spoken * each, uses.after_stop_word * each, uses.forwardness, stop_share_, static_cast<float>(uses.count) * 100 / static_cast<float>(corpus_.tokens.size() + 100 * uses.count),
           log_size,
           log_sources_,
           std::min(spoken_share_ * 10, 1.5F)};

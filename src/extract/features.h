@@ -41,6 +41,8 @@ class Features {
     float sentence_length = 0;
     float centrality = 0;
     float spoken = 0;
+ float after_stop_word = 0;
+ float forwardness = -6; // The highest, of its sentences.
   };
 
   void count_pairs();

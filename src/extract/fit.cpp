@@ -34,6 +34,11 @@ std::size_t stride_for(std::size_t rows, std::size_t enough, std::size_t documen
   return (rows + allowed - 1) / allowed;
 }
 
+/// Long documents are scarce, and in each of them few sentences matter.
+float weight_of(const Corpus& corpus) {
+  return corpus.is_cluster() ? 1 : std::clamp(static_cast<float>(corpus.size()) / 45, 1.0F, 3.0F);
+}
+
 void add_words(const Corpus& corpus, std::size_t documents, TrainingSet& set) {
   const SentenceVectors vectors = SentenceVectors::unit_tfidf(corpus);
   const Features features(corpus, vectors);
@@ -52,7 +57,7 @@ void add_words(const Corpus& corpus, std::size_t documents, TrainingSet& set) {
     // Words used once are many and alike, so one in three stands for them.
     const bool rare = features.count(term) == 1;
     if (features.count(term) == 0 || (rare && term / stride % 3 != 0)) continue;
-    const float weight = rare ? 3 : 1;
+    const float weight = (rare ? 3.0F : 1.0F) * weight_of(corpus);
     const auto [first, again] = uses[term];
     set.add(features.of_word(term), {first / references, again / std::max(first + again, 1.0F)},
             {weight, weight * (first + again) / references});
@@ -75,7 +80,7 @@ void add_sentences(const Corpus& corpus, const WordNetwork& words, std::size_t d
                          (size * static_cast<float>(corpus.references.size()));
       }
     }
-    const float weight = std::min(size, 40.0F) / 20;
+    const float weight = std::min(size, 40.0F) / 20 * weight_of(corpus);
     set.add(features.of_sentence(row, chances), shares, {weight, weight});
   }
 }
@@ -84,10 +89,10 @@ Weights learn(const Lessons& lessons, bool from_scratch) {
   Weights weights = from_scratch ? Weights() : Weights::built_in();
   TrainingSet set;
   for (const Corpus* corpus : lessons) add_words(*corpus, lessons.size(), set);
-  train(NetworkView(weights.words), set, 4, from_scratch);
+  train(NetworkView(weights.words), set, 16, from_scratch);
   set = {};
   for (const Corpus* corpus : lessons) add_sentences(*corpus, weights.words, lessons.size(), set);
-  train(NetworkView(weights.sentences), set, getenv("EPOCHS") ? atoi(getenv("EPOCHS")) : 10, from_scratch);
+  train(NetworkView(weights.sentences), set, 20, from_scratch);
   return weights;
 }
 

@@ -3,92 +3,19 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <limits>
 #include <queue>
 #include <utility>
 
-#include "extract/features.h"
+#include "extract/draft.h"
 #include "extract/methods.h"
 
 namespace pith::extract {
 namespace {
 
-double knob(const char* name, double usual) { const char* v = getenv(name); return v ? atof(v) : usual; }
-const double pair_weight = knob("PAIR", 2);
-const double repeat_weight = knob("REP", 1.5);
-const double typical_share = knob("TYP", 0.9);
-const double shortest = knob("SHORT", 6);
-const double overhead = knob("OVER", 0);
-// The length of summary that the word network's chances hold for.
-const double usual_summary_words = knob("USUAL", 150);
-
-/// A summary in the making, and its worth in expected words and word pairs.
-class Draft {
- public:
-  Draft(const Task& task, WordChances chances, std::vector<float> worth, double expected_size)
-      : corpus_(task.corpus), selection_(task.selection), chances_(std::move(chances)),
-        worth_(std::move(worth)), next_chance_(chances_.size()), expected_size_(expected_size) {
-    // A longer summary has room to use a word more often.
-    const auto slowing = static_cast<float>(usual_summary_words / expected_size);
-    for (Token term = 0; term < chances_.size(); ++term) {
-      auto& [first, again] = chances_[term];
-      again = std::max(slowing < 1 ? std::pow(again, slowing) : again, 0.01F);
-      next_chance_[term] = first;
-    }
-  }
-
-  /// What the sentence would add: its own worth, less that of words already said.
-  double gain(std::size_t row) const {
-    double said = 0;
-    for (const Token term : corpus_.words(row)) said += chances_[term][0] - next_chance_[term];
-    return worth_[row] - repeat_weight * said * selection_.relevance_weight(row);
-  }
-
-  /// The best gain for the room it takes comes first.
-  double merit(std::size_t row) const {
-    const double room = selection_.counts_sentences() ? expected_size_ / selection_.limit() : 0;
-    return gain(row) / (corpus_.sentences[row].words + room);
-  }
-
-  /// With a budget of sentences, length is free, so worth is weighed against it as in F1.
-  double value(double gain = 0, double words = 0) const {
-    return (total_ + gain) / (selection_.counts_sentences() ? words_ + words + expected_size_ : 1);
-  }
-  double value_with(std::size_t row) const { return value(gain(row), corpus_.sentences[row].words); }
-
-  void take(std::size_t row) {
-    total_ += gain(row);
-    words_ += corpus_.sentences[row].words;
-    for (const Token term : corpus_.words(row)) next_chance_[term] *= chances_[term][1];
-    selection_.take(row);
-  }
-
-  /// Makes `rows` the summary.
-  void assign(std::span<const std::uint32_t> rows) {
-    while (!selection_.chosen().empty()) {
-      const std::uint32_t row = selection_.chosen().back();
-      for (const Token term : corpus_.words(row)) next_chance_[term] = chances_[term][0];
-      selection_.drop(row);
-    }
-    total_ = words_ = 0;
-    for (const std::uint32_t row : rows) take(row);
-  }
-
- private:
-  const Corpus& corpus_;
-  Selection& selection_;
-  WordChances chances_;
-  std::vector<float> worth_;
-  std::vector<float> next_chance_;
-  double expected_size_;
-  double total_ = 0;
-  double words_ = 0;
-};
-
 /// Fragments and boilerplate are a last resort, whatever their score.
 bool is_substantial(const Sentence& sentence) {
-  return sentence.words >= shortest && sentence.copies < 2;
+  return sentence.words >= 7 && sentence.copies < 2;
 }
 
 struct Candidate {
@@ -186,36 +113,38 @@ void choose(const Task& task, Draft& draft) {
   const std::vector<std::uint32_t>& chosen = selection.chosen();
   if (chosen.empty() || chosen.size() > short_summary || selection.query_found()) return;
   const std::size_t wanted = selection.counts_sentences() ? 2 * chosen.size() + 2 : 64;
-  const auto pool = std::span(candidates).first(std::min(wanted, candidates.size()));
+ const auto pool = std::span(candidates).first(std::min(wanted, candidates.size()));
   std::ranges::partial_sort(candidates, candidates.begin() + std::ssize(pool),
                             [](const Candidate& left, const Candidate& right) { return right < left; });
   improve(pool, draft, selection);
 }
 
+/// Gives each sentence its worth in `draft`, and returns that worth a word.
+Scores appraise(const Task& task, const Features& features, const WordChances& chances, Draft& draft) {
+  // Sentences of a cluster that are good alone say the same thing, so there the words decide.
+  const bool cluster = task.corpus.is_cluster();
+  const double trust = cluster ? 0 : 0.5;
+  const double pair_weight = cluster ? 0.1 : 1;
+  Scores scores(task.corpus.size());
+  for (std::size_t row = 0; row < scores.size(); ++row) {
+    const double size = task.corpus.sentences[row].words;
+    const auto [words, pairs] = task.weights->sentences(features.of_sentence(row, chances));
+    const double share = trust * words + (1 - trust) * draft.expected_words(row) / size;
+    scores[row] = (share + pair_weight * pairs) / (1 + pair_weight) * task.selection.relevance_weight(row);
+    draft.set_worth(row, scores[row] * size);
+  }
+  return scores;
+}
+
 }  // namespace
 
 Scores learned(const Task& task) {
-  const Corpus& corpus = task.corpus;
   Selection& selection = task.selection;
   if (!selection.vectors().has_entries()) return lead(task);
-
-  Scores scores(corpus.size());
-  std::vector<float> worth(corpus.size());
-  WordChances chances;
-  {
-    const Features features(corpus, selection.vectors());
-    chances = features.word_chances(task.weights->words);
-    for (std::size_t row = 0; row < corpus.size(); ++row) {
-      const auto [words, pairs] = task.weights->sentences(features.of_sentence(row, chances));
-      const double share = (words + pair_weight * pairs) * selection.relevance_weight(row);
-      worth[row] = static_cast<float>(share * corpus.sentences[row].words - overhead);
-      scores[row] = share / (1 + pair_weight);
-    }
-  }
-  const auto limit = static_cast<double>(selection.limit());
-  const double mean_words = static_cast<double>(corpus.tokens.size()) / static_cast<double>(corpus.size());
-  Draft draft(task, std::move(chances), std::move(worth),
-              selection.counts_sentences() ? limit * typical_share * std::max(mean_words, 18.0) : limit);
+  const Features features(task.corpus, selection.vectors());
+  const WordChances chances = features.word_chances(task.weights->words);
+  Draft draft(task.corpus, selection, chances);
+  Scores scores = appraise(task, features, chances, draft);
   choose(task, draft);
 
   // What was passed over may still be all there is.

@@ -15,7 +15,7 @@ using Eigen::MatrixXf;
 using Eigen::VectorXf;
 
 constexpr Index batch_size = 128;
-const float decay = getenv("DECAY") ? atof(getenv("DECAY")) : 0.05;
+constexpr float decay = 0.04F;
 
 /// A layer's matrix, whose last column is the bias, with Adam's moments (Kingma and Ba 2015).
 struct Layer {

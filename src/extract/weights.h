@@ -8,7 +8,7 @@
 namespace pith::extract {
 
 /// Gives the chance that a summary uses a word, and the chance that it then uses it once more.
-using WordNetwork = Network<20, 12>;
+using WordNetwork = Network<24, 16>;
 /// Gives the shares of a sentence's words, and of its word pairs, that a summary has too.
 using SentenceNetwork = Network<46, 24>;
 

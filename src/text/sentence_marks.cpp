@@ -63,7 +63,8 @@ void read_closers(std::string_view text, bool in_quotes, EndCandidate& candidate
     if (is_closing_bracket(value)) {
       closes = candidate.bracketed = true;
     } else if (value == '"') {
-      closes = attached ? in_quotes || alone : in_quotes && (after == 0 || is_blank(after));
+      closes = attached ? in_quotes || alone
+                        : (in_quotes && is_blank(after)) || precedes_punctuation(text, position + size);
       in_quotes = false;
     } else if (is_among(value, U"”’»›")) {
       closes = alone || (attached && is_unspaced(after));
@@ -78,12 +79,16 @@ void read_closers(std::string_view text, bool in_quotes, EndCandidate& candidate
 }
 
 /// The end of one footnote mark at `position`: "[3]", "[citation needed]", "²" or a bare "12".
+/// An emoticon trails a sentence in the same way.
 std::size_t skip_footnote(std::string_view text, std::size_t position, const EndCandidate& at) {
   const auto opens_sentence = [&](std::size_t end) {
     const std::size_t next = skip_while(text, end, is_blank);
     return next > end && kind_of(code_point_at(text, next).value) == CharacterKind::upper;
   };
   const std::string_view near = text.substr(position, reach / 2);
+  for (const std::string_view face : {" :)", " :-)", " ;)", " ;-)", " :(", " :-("}) {
+    if (near.starts_with(face)) return position + face.size();
+  }
   const std::size_t close = near.find(']');
   if (near.starts_with('[') && close != std::string_view::npos) return position + close + 1;
   if (near.starts_with(" [") && close != std::string_view::npos &&
@@ -145,8 +150,12 @@ std::optional<MarkKind> mark_kind(char32_t character) {
   }
 }
 
-bool is_opening_bracket(char32_t character) {
-  return u_charType(static_cast<UChar32>(character)) == U_START_PUNCTUATION && !is_quote(character);
+bool precedes_punctuation(std::string_view text, std::size_t position) {
+  const char32_t next = code_point_at(text, skip_while(text, position, is_inline_space)).value;
+  return next == 0 || (is_among(next, U".,;\r\n") && text.substr(position, 4).find("..") == std::string_view::npos);
+}
+
+bool is_opening_bracket(char32_t character) { return u_charType(static_cast<UChar32>(character)) == U_START_PUNCTUATION && !is_quote(character);
 }
 
 bool is_closing_bracket(char32_t character) {

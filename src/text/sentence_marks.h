@@ -38,6 +38,9 @@ struct EndCandidate {
 /// Reads around the end mark at `mark`. `in_quotes` says that a straight double quote is open.
 EndCandidate read_candidate(std::string_view text, std::size_t mark, bool in_quotes);
 
+/// Whether a stop, a comma or the line's end comes next, so that a quote here can only close.
+bool precedes_punctuation(std::string_view text, std::size_t position);
+
 bool is_opening_bracket(char32_t character);
 bool is_closing_bracket(char32_t character);
 

@@ -54,6 +54,11 @@ bool SentenceRules::ends_sentence(const EndCandidate& candidate, std::size_t beg
   const char32_t next = code_point_at(text_, candidate.next).value;
   const bool continues = std::u32string_view(U",;:，、；：").find(next) != npos;
   const bool omission = text_.substr(candidate.next).starts_with(". . . ");
+  // ".NET" and ".5" begin words.
+  if (candidate.detached && candidate.end == candidate.mark + 1 && candidate.next == candidate.end &&
+      candidate.kind == MarkKind::period) {
+    return false;
+  }
   if (continues || (mark_kind(next) && !omission && !candidate.at_line_end)) return false;
   if (is_in_aside(candidate, begin)) return false;
 
@@ -84,8 +89,10 @@ bool SentenceRules::ends_without_space(const EndCandidate& candidate) const {
     return is_unspaced(code_point_at(candidate.next_word, 0).value) &&
            candidate.next_kind != CharacterKind::digit;
   }
-  if (candidate.next_kind != CharacterKind::upper || is_in_identifier(text_, candidate)) {
-    return false;
+  if (is_in_identifier(text_, candidate)) return false;
+  if (candidate.next_kind != CharacterKind::upper) {
+    return candidate.kind == MarkKind::exclamation && candidate.next_kind == CharacterKind::lower &&
+           !candidate.bracketed && !candidate.quoted && roles(candidate.next_word).has(WordRole::stop);
   }
   const std::string_view rest = candidate.next_word.substr(code_point_at(candidate.next_word, 0).size);
   if (first_kind(rest) != CharacterKind::lower && candidate.next_word != "I") return false;
@@ -99,6 +106,8 @@ bool SentenceRules::ends_at_period(const EndCandidate& candidate) const {
   const bool closed = candidate.quoted || candidate.bracketed;
   const bool lower = candidate.next_kind == CharacterKind::lower;
   if (candidate.detached) {
+    // A tokenized "70.000".
+    if (is_number(candidate.word) && candidate.next_word.starts_with('0')) return false;
     return !word.has(WordRole::title) || candidate.word.size() == 1 || candidate.at_line_end;
   }
   if (word.has(WordRole::title) && !closed) {
@@ -113,11 +122,12 @@ bool SentenceRules::ends_at_period(const EndCandidate& candidate) const {
     return precedes_opening_word(candidate) ||
            (candidate.quoted && candidate.next_kind == CharacterKind::upper);
   }
-  if (!lower || is_in_lower_case(candidate)) return true;
+  if (!lower) return true;
+  if (is_in_lower_case(candidate)) return !(closed && roles(candidate.next_word).has(WordRole::speech));
   if (closed || word.has(WordRole::numbering)) return false;
   // Before lower case, a short word may be an abbreviation that no list has.
   if (word.has(WordRole::stop) || candidate.at_line_end) return true;
-  if (lists_.code() != "en") return count_code_points(candidate.word) > 6;
+  if (lists_.code() != "en") return count_code_points(candidate.word) > 5;
   return candidate.word.size() > 3 ||
          (candidate.word.size() == 3 && first_kind(candidate.word) == CharacterKind::lower);
 }
