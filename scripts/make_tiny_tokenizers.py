@@ -64,7 +64,8 @@ TEXTS = [
     *CORPUS[:4],
     "  Two  spaces,\ttabs\r\nand lines \n\n end  ",
     "It's they'RE we've I'll he'd 'tis ''s 12ab3 ²½ x\u00a0\u00a0y\u2003z\x85.",
-    "Cafe\u0301 Fa\u0308hre Vie\u0323\u0302t \u1100\u1161 ²\u0301 Ａ\u0301\u0301 ﬁsh… be\x07ll\x00.",
+    "Cafe\u0301 Fa\u0308hre Vie\u0323\u0302t \u1100\u1161 ²\u0301 "
+    "Ａ\u0301\u0301 ﬁsh… be\x07ll\x00.",
     "東京 と 😀👨\u200d👩\u200d👧 are unknown",
     "\u2581marked\u2581\u2581words \u2581",
     "a</s>b </s> <s> <pad><unk> <extra_id_0> <extra_id_3>x <mask> y ＜/s> </s",

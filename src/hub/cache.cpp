@@ -88,6 +88,11 @@ std::optional<std::string> Repository::commit_of(const std::string& revision) co
   return is_commit(commit) ? std::optional(commit) : std::nullopt;
 }
 
+std::optional<std::string> Repository::cached_commit(const std::string& revision) const {
+  const auto commit = commit_of(revision);
+  return commit && is_file(snapshot(*commit) / "config.json") ? commit : std::nullopt;
+}
+
 void Repository::set_commit(const std::string& revision, const std::string& commit) const {
   if (commit_of(revision) != commit) write_file(with_parents(folder_ / "refs" / revision), commit);
 }

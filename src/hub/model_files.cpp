@@ -118,9 +118,8 @@ ModelFiles::ModelFiles(const ModelSource& source, Refresh refresh)
                 "set `revision` to a branch, tag or commit");
   }
   const Repository& repository = state_->repository.emplace(source.name);
-  const std::string cached = repository.commit_of(source.revision).value_or("");
-  if (!state_->refresh && !cached.empty() && is_file(repository.snapshot(cached) / "config.json")) {
-    state_->commit = cached;
+  if (const auto cached = repository.cached_commit(source.revision); cached && !state_->refresh) {
+    state_->commit = *cached;
   } else {
     state_->resolve();
     if (!state_->refresh) adopt();
