@@ -1,0 +1,168 @@
+#include "kernels/kernels.h"
+
+#include <algorithm>
+
+namespace pith::kernels {
+namespace {
+
+Strided<const float> reading(const Rows& rows) {
+  return {rows.data(), rows.outerStride()};
+}
+
+Strided<float> writing(Rows& rows) {
+  return {rows.data(), rows.outerStride()};
+}
+
+/// Where the `part`th of `parts` even shares of `size` starts.
+int share_start(int size, std::size_t part, int parts) {
+  return static_cast<int>(size * part / parts);
+}
+
+}  // namespace
+
+std::size_t KeyValues::bytes(const Heads& heads) const {
+  return heads.count * (PackedMatrix{nullptr, format, tokens, heads.size}.bytes() +
+                        PackedMatrix{nullptr, format, heads.size, tokens}.bytes());
+}
+
+PackedMatrix KeyValues::keys(const Heads& heads, int head) const {
+  return {data + bytes(heads) / heads.count * head, format, tokens, heads.size};
+}
+
+PackedMatrix KeyValues::values(const Heads& heads, int head) const {
+  const PackedMatrix before = keys(heads, head);
+  return {before.data + before.bytes(), format, heads.size, tokens};
+}
+
+Kernels::Kernels(ThreadPool& pool)
+    : pool_(pool), loops_(instruction_set()), scratch_(pool.size()) {}
+
+template <typename Action>
+void Kernels::for_each_row(const Rows& rows, const Action& action) {
+  constexpr int values_worth_a_task = 8192;
+  const auto count = static_cast<int>(rows.rows());
+  const auto parts = static_cast<int>(
+      std::clamp<Eigen::Index>(rows.size() / values_worth_a_task, 1, 2 * pool_.size()));
+  pool_.run(parts, [&](std::size_t part, int thread) {
+    const int end = share_start(count, part + 1, parts);
+    for (int row = share_start(count, part, parts); row < end; ++row) action(row, thread);
+  });
+}
+
+Strided<const float> Kernels::quantize(const Rows& input, const PackedMatrix& weights) {
+  Rows bytes = quantized_.shape(input.rows(), weights.steps());
+  quantized_rows_.resize(std::max<std::size_t>(quantized_rows_.size(), input.rows()));
+  for_each_row(input, [&](int row, int thread) {
+    loops_.quantize(input.row(row).data(), weights.input_scales(), weights.depth,
+                    scratch_[thread].at_least<float>(round_up(weights.depth, column_group)),
+                    reinterpret_cast<std::uint8_t*>(bytes.row(row).data()), quantized_rows_[row]);
+  });
+  return reading(bytes);
+}
+
+void Kernels::linear(const Rows& input, const PackedMatrix& weights, const Epilogue& epilogue,
+                     Rows output) {
+  const bool int8 = weights.format == Format::int8;
+  const Strided<const float> left = int8 ? quantize(input, weights) : reading(input);
+  const auto rows = static_cast<int>(input.rows());
+  const int groups = divide_up(weights.columns, column_group);
+
+  // A task's first weights arrive unrequested, so tasks are few. With many rows that costs
+  // little, and more tasks even out the threads.
+  constexpr int rows_worth_a_task = 192;
+  const int row_parts = divide_up(rows, rows_worth_a_task);
+  const int column_parts = std::min(groups, pool_.size() * (weights.columns > 8192 ? 8 : 1));
+  pool_.run(row_parts * column_parts, [&](std::size_t part, int thread) {
+    const int first = share_start(rows, part % row_parts, row_parts);
+    const int count = share_start(rows, part % row_parts + 1, row_parts) - first;
+    loops_.multiply({
+        .input = left.from(first),
+        .quantized = int8 ? &quantized_rows_[first] : nullptr,
+        .rows = count,
+        .weights = weights,
+        .first_column = share_start(groups, part / row_parts, column_parts) * column_group,
+        .end_column = share_start(groups, part / row_parts + 1, column_parts) * column_group,
+        .epilogue = epilogue,
+        .output = writing(output).from(first),
+        .scratch = scratch_[thread].at_least<float>(ProductTask::scratch_floats(rows_worth_a_task)),
+    });
+  });
+}
+
+void Kernels::normalize(const Rows& input, const Norm& norm, Rows output) {
+  for_each_row(input, [&](int row, int) {
+    loops_.normalize(input.row(row).data(), static_cast<int>(input.cols()), norm,
+                     output.row(row).data());
+  });
+}
+
+void Kernels::remember(const Rows& keys_values, const Heads& heads,
+                       std::span<const Segment> segments) {
+  const std::ptrdiff_t stride = keys_values.outerStride();
+  pool_.run(segments.size() * heads.count, [&](std::size_t task, int) {
+    const Segment& segment = segments[task / heads.count];
+    const auto head = static_cast<int>(task % heads.count);
+    const float* first = keys_values.row(segment.first_row).data() + head * heads.size;
+    const PackedMatrix keys = segment.memory.keys(heads, head);
+    const PackedMatrix values = segment.memory.values(heads, head);
+    loops_.pack({first, stride, 1}, keys, const_cast<std::byte*>(keys.data));
+    loops_.pack({first + heads.width(), 1, stride}, values, const_cast<std::byte*>(values.data));
+  });
+}
+
+void Kernels::attend(const Rows& queries, const Heads& heads, std::span<const Segment> segments,
+                     PositionBias bias, Rows output) {
+  // With more threads than heads, a long document's queries are shared out too.
+  const auto whole_tasks = static_cast<int>(segments.size()) * heads.count;
+  const int parts = queries.rows() > 64 ? divide_up(4 * pool_.size(), whole_tasks) : 1;
+  pool_.run(whole_tasks * parts, [&](std::size_t task, int thread) {
+    const Segment& segment = segments[task / parts / heads.count];
+    const auto head = static_cast<int>(task / parts % heads.count);
+    const int first = share_start(segment.rows, task % parts, parts);
+    const PackedMatrix keys = segment.memory.keys(heads, head);
+    const PackedMatrix values = segment.memory.values(heads, head);
+    loops_.attend({
+        .queries = reading(queries).from(segment.first_row + first, head * heads.size),
+        .rows = share_start(segment.rows, task % parts + 1, parts) - first,
+        .keys = keys,
+        .values = values,
+        .scale = heads.scale,
+        .bias = bias.first != nullptr ? bias[head] - first : nullptr,
+        .output = writing(output).from(segment.first_row + first, head * heads.size),
+        .scratch = scratch_[thread].at_least<float>(
+            AttentionTask::tile_rows * (keys.padded_columns() + values.padded_columns())),
+    });
+  });
+}
+
+void Kernels::attend_paths(const Rows& projected, const Heads& heads, std::span<const Path> paths,
+                           std::size_t offset, PositionBias bias, Rows output) {
+  // All are stored first, since a drafted token attends to other rows of the same pass.
+  for_each_row(projected, [&](int row, int) {
+    std::copy_n(projected.row(row).data() + heads.width(), 2 * heads.width(),
+                paths[row].back() + offset);
+  });
+  // Neighbouring rows share most of their paths, so they stay on one thread.
+  const auto rows = static_cast<int>(paths.size());
+  const int parts = std::min(rows, std::max(pool_.size(), rows / 4));
+  pool_.run(parts, [&](std::size_t part, int thread) {
+    const int end = share_start(rows, part + 1, parts);
+    for (int row = share_start(rows, part, parts); row < end; ++row) {
+      const auto length = static_cast<int>(paths[row].size());
+      loops_.attend_path({
+          .query = projected.row(row).data(),
+          .slots = paths[row].data(),
+          .offset = offset,
+          .length = length,
+          .heads = heads.count,
+          .head_size = heads.size,
+          .scale = heads.scale,
+          .bias = bias.first != nullptr ? bias.from(0, 1 - length) : bias,
+          .output = output.row(row).data(),
+          .scratch = scratch_[thread].at_least<float>(heads.count * round_up(length, column_group)),
+      });
+    }
+  });
+}
+
+}  // namespace pith::kernels

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/thread_pool.h"
+#include "kernels/instruction_set.h"
+#include "kernels/matrix.h"
+
+namespace pith::kernels {
+
+struct Heads {
+  int count = 0;
+  int size = 0;
+  /// Multiplies each dot product.
+  float scale = 1;
+
+  int width() const { return count * size; }
+};
+
+/// One document's keys and values in one layer, packed head by head. Owns nothing.
+struct KeyValues {
+  std::byte* data = nullptr;
+  Format format = Format::float32;
+  int tokens = 0;
+
+  std::size_t bytes(const Heads& heads) const;
+  PackedMatrix keys(const Heads& heads, int head) const;
+  PackedMatrix values(const Heads& heads, int head) const;
+};
+
+/// The rows of a batch that belong to one document.
+struct Segment {
+  int first_row = 0;
+  int rows = 0;
+  KeyValues memory;
+};
+
+/// The cache slots of a token and of those before it, the earliest first.
+using Path = std::span<float* const>;
+
+/// Head h adds bias[h][key position - query position] to its scores; null for none.
+using PositionBias = Strided<const float>;
+
+/// The operations of a transformer, shared out over a pool's threads. A row's result has the same
+/// bits whatever the other rows and the number of threads.
+class Kernels {
+ public:
+  explicit Kernels(ThreadPool& pool);
+
+  void linear(const Rows& input, const PackedMatrix& weights, const Epilogue& epilogue,
+              Rows output);
+  void normalize(const Rows& input, const Norm& norm, Rows output);
+
+  /// Fills each segment's memory from its rows of `keys_values`, [keys | values].
+  void remember(const Rows& keys_values, const Heads& heads, std::span<const Segment> segments);
+  /// Each row attends to all of its segment's memory.
+  void attend(const Rows& queries, const Heads& heads, std::span<const Segment> segments,
+              PositionBias bias, Rows output);
+  /// Each row of `projected`, [queries | keys | values], stores its keys and values at `offset`
+  /// in the last slot of its path, and attends to the whole path.
+  void attend_paths(const Rows& projected, const Heads& heads, std::span<const Path> paths,
+                    std::size_t offset, PositionBias bias, Rows output);
+
+ private:
+  /// Calls `action(row, thread)`, on several threads if the rows are worth it.
+  template <typename Action>
+  void for_each_row(const Rows& rows, const Action& action);
+  Strided<const float> quantize(const Rows& input, const PackedMatrix& weights);
+
+  ThreadPool& pool_;
+  const InstructionSet& loops_;
+  std::vector<Buffer> scratch_;  // One for each thread.
+  Workspace quantized_;
+  std::vector<QuantizedRow> quantized_rows_;
+};
+
+}  // namespace pith::kernels

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "kernels/packed_matrix.h"
+
+// One thread's share of a kernel, in plain types, since it is compiled for each instruction set.
+// Every row of floats may be read, and unless it is a head's slice written, up to the next
+// multiple of `column_group`.
+
+namespace pith::kernels {
+
+enum class Activation : std::uint8_t { none, relu, gelu, gelu_tanh, silu };
+
+/// How a result meets what the output holds: a residual adds, a gate multiplies.
+enum class Merge : std::uint8_t { replace, add, multiply };
+
+/// What happens to a product while it is still in the first cache.
+struct Epilogue {
+  const float* bias = nullptr;
+  Activation activation = Activation::none;
+  Merge merge = Merge::replace;
+};
+
+template <typename Value>
+struct Strided {
+  Value* first = nullptr;
+  std::ptrdiff_t stride = 0;
+
+  Value* operator[](std::ptrdiff_t row) const { return first + row * stride; }
+  Strided from(std::ptrdiff_t row, std::ptrdiff_t column = 0) const {
+    return {first + row * stride + column, stride};
+  }
+};
+
+/// How a row's bytes stand for its values: (byte - zero) * scale. Values far above the rest are
+/// kept apart as floats, so that they do not take the others' precision.
+struct QuantizedRow {
+  static constexpr int max_outliers = 30;
+
+  float scale;
+  float zero;
+  int outliers;
+  int outlier_index[max_outliers];
+  float outlier_value[max_outliers];
+};
+
+struct ProductTask {
+  /// Steps that widen to floats, or are multiplied, before moving on to the next rows.
+  static constexpr int block_steps = 1024;
+  static constexpr std::size_t scratch_floats(std::size_t rows) {
+    return (block_steps + rows) * column_group;
+  }
+
+  /// For int8 weights, each "float" is four bytes of a quantized row.
+  Strided<const float> input;
+  const QuantizedRow* quantized;
+  int rows;
+  PackedMatrix weights;
+  int first_column;
+  int end_column;
+  Epilogue epilogue;
+  Strided<float> output;
+  float* scratch;
+};
+
+struct PackSource {
+  const float* first;
+  std::ptrdiff_t column_stride;
+  std::ptrdiff_t depth_stride;
+};
+
+/// One head's attention from some queries to all of a document's keys.
+struct AttentionTask {
+  static constexpr int tile_rows = 6;
+
+  Strided<const float> queries;
+  int rows;
+  PackedMatrix keys;    // [head size x tokens]
+  PackedMatrix values;  // [tokens x head size]
+  float scale;
+  /// Row r adds bias[key - r] to its scores; null for none.
+  const float* bias;
+  Strided<float> output;
+  /// tile_rows * (keys.padded_columns() + values.padded_columns()) floats.
+  float* scratch;
+};
+
+/// Every head's attention from one token to itself and the tokens before it.
+struct PathAttentionTask {
+  const float* query;
+  /// Each token's cache. Its keys start at `offset`, and its values follow them.
+  float* const* slots;
+  std::size_t offset;
+  int length;
+  int heads;
+  int head_size;
+  float scale;
+  /// Head h adds bias[h][key] to its scores; null for none.
+  Strided<const float> bias;
+  float* output;
+  /// heads * round_up(length, column_group) floats.
+  float* scratch;
+};
+
+/// Layer normalization, or with no bias T5's root-mean-square form, which keeps the mean.
+struct Norm {
+  const float* weight = nullptr;
+  const float* bias = nullptr;
+  float epsilon = 0;
+};
+
+struct Scored {
+  float score;
+  std::int32_t index;
+};
+
+}  // namespace pith::kernels
