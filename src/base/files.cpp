@@ -60,6 +60,16 @@ std::size_t FileDescriptor::read(char* buffer, std::size_t size) const {
   }
 }
 
+void FileDescriptor::read_at(std::size_t offset, char* buffer, std::size_t size) const {
+  for (std::size_t done = 0; done < size;) {
+    const ssize_t count =
+        ::pread(descriptor_, buffer + done, size - done, static_cast<off_t>(offset + done));
+    if (count == 0) throw Error(path_.string() + ": the file ends too early");
+    if (count < 0 && errno != EINTR) throw system_error(path_, "read");
+    if (count > 0) done += static_cast<std::size_t>(count);
+  }
+}
+
 void FileDescriptor::write(std::string_view bytes) const {
   while (!bytes.empty()) {
     const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());

@@ -26,6 +26,8 @@ class FileDescriptor {
 
   /// Reads up to `size` bytes; 0 means the end of the file.
   std::size_t read(char* buffer, std::size_t size) const;
+  /// Reads exactly `size` bytes from `offset`. Several threads may do so at once.
+  void read_at(std::size_t offset, char* buffer, std::size_t size) const;
   void write(std::string_view bytes) const;
 
  private:

@@ -60,6 +60,13 @@ Strided<const float> Kernels::quantize(const Rows& input, const PackedMatrix& we
   return reading(bytes);
 }
 
+void Kernels::look_up(const PackedMatrix& table, std::span<const int> indices, int first_column,
+                      Rows output) {
+  for_each_row(output, [&](int row, int) {
+    table.read_column(first_column + indices[row], output.row(row).data());
+  });
+}
+
 void Kernels::linear(const Rows& input, const PackedMatrix& weights, const Epilogue& epilogue,
                      Rows output) {
   const bool int8 = weights.format == Format::int8;

@@ -48,6 +48,9 @@ class Kernels {
  public:
   explicit Kernels(ThreadPool& pool);
 
+  /// Row r becomes column `first_column + indices[r]` of `table`.
+  void look_up(const PackedMatrix& table, std::span<const int> indices, int first_column,
+               Rows output);
   void linear(const Rows& input, const PackedMatrix& weights, const Epilogue& epilogue,
               Rows output);
   void normalize(const Rows& input, const Norm& norm, Rows output);

@@ -135,8 +135,8 @@ HWY_INLINE void dequantize(const QuantizedRow& row, const BytePanel& panel, floa
 #pragma GCC unroll 4
   for (int part = 0; part < tile_vectors; ++part) {
     const Floats raw = hn::ConvertTo(floats, hn::BitCast(ints, load(sums + part * lanes)));
-    values[part] = hn::NegMulAdd(all(row.zero), load(panel.sums + part * lanes), raw) *
-                   all(row.scale);
+    values[part] =
+        hn::NegMulAdd(all(row.zero), load(panel.sums + part * lanes), raw) * all(row.scale);
   }
   for (int outlier = 0; outlier < row.outliers; ++outlier) {
     const int index = row.outlier_index[outlier];

@@ -98,7 +98,8 @@ class Product {
   HWY_INLINE void finish(int row, int column, float* sums) const {
     if constexpr (quantized) {
       for (int at = column; at < column + column_group; at += panel_width) {
-        dequantize(task_.quantized[row], {weights_at(at, 0), column_scales_ + at, column_sums_ + at},
+        dequantize(task_.quantized[row],
+                   {weights_at(at, 0), column_scales_ + at, column_sums_ + at},
                    sums + (at - column));
       }
     }
@@ -126,7 +127,6 @@ template <bool ByteDot>
 void multiply(const ProductTask& task) {
   constexpr bool has_byte_dot = ByteDot && (HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_NEON);
   if (task.weights.format == Format::int8) return Product<ByteStep<has_byte_dot>>(task).run();
-  with_stored_type(task.weights.format, [&]<typename Stored>(Stored) HWY_ATTR {
-    Product<FloatStep<Stored>>(task).run();
-  });
+  with_stored_type(task.weights.format, [&]<typename Stored>(Stored)
+                                            HWY_ATTR { Product<FloatStep<Stored>>(task).run(); });
 }

@@ -2,9 +2,8 @@
 
 void normalize(const float* row, int size, const Norm& norm, float* output) {
   const auto count = static_cast<float>(size);
-  const auto add = [&](int at, Floats sum) HWY_ATTR {
-    return sum + keep_first(size - at, load(row + at));
-  };
+  const auto add = [&](int at, Floats sum)
+                       HWY_ATTR { return sum + keep_first(size - at, load(row + at)); };
   const Floats mean = all(norm.bias != nullptr ? accumulate(size, add) / count : 0);
   const float squares = accumulate(size, [&](int at, Floats sum) HWY_ATTR {
     const Floats deviation = keep_first(size - at, load(row + at) - mean);

@@ -47,7 +47,8 @@ HWY_NOINLINE void multiply_rows(const Tile& tile) {
 #pragma GCC unroll 24
   for (int at = 0; at < Rows * tile_vectors; ++at) {
     const float* from = tile.sums[at / tile_vectors] + at % tile_vectors * lanes;
-    sums[at / tile_vectors][at % tile_vectors] = hn::BitCast(tag, tile.resume ? load(from) : all(0));
+    sums[at / tile_vectors][at % tile_vectors] =
+        hn::BitCast(tag, tile.resume ? load(from) : all(0));
   }
   const auto* panel = static_cast<const Weight*>(tile.weights);
   const auto* ahead = static_cast<const char*>(tile.prefetch.from);

@@ -1,0 +1,104 @@
+#include "checkpoint/config.h"
+
+#include <climits>
+#include <vector>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "base/files.h"
+#include "checkpoint/json.h"
+
+namespace pith::checkpoint {
+namespace {
+
+using nlohmann::json;
+
+/// Each gives null if it read the value, and otherwise what it expected.
+const char* read(const json& from, bool& value) {
+  if (!from.is_boolean()) return "true or false";
+  value = from;
+  return nullptr;
+}
+
+const char* read(const json& from, int& value) {
+  if (!from.is_number_integer() || std::abs(from.get<double>()) > INT_MAX) return "a whole number";
+  value = from;
+  return nullptr;
+}
+
+const char* read(const json& from, double& value) {
+  if (!from.is_number()) return "a number";
+  value = from;
+  return nullptr;
+}
+
+const char* read(const json& from, std::string& value) {
+  if (!from.is_string()) return "text";
+  value = from;
+  return nullptr;
+}
+
+template <typename Item>
+const char* read(const json& from, std::vector<Item>& values) {
+  for (const json& item : from.is_array() ? from : json::array({from})) {
+    if (read(item, values.emplace_back()) != nullptr) return "a list of whole numbers";
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Config::Config(const std::filesystem::path& file)
+    : Config(file, std::make_shared<json>(parse_object(read_file(file), file.string()))) {}
+
+Config::Config(std::string file, std::shared_ptr<const json> object)
+    : file_(std::move(file)), object_(std::move(object)) {}
+
+const json* Config::lookup(std::string_view key) const {
+  const auto found = object_->find(key);
+  return found == object_->end() || found->is_null() ? nullptr : &*found;
+}
+
+template <typename Value>
+std::optional<Value> Config::find(std::string_view key) const {
+  const json* found = lookup(key);
+  if (found == nullptr) return std::nullopt;
+  Value value{};
+  if (const char* expected = read(*found, value)) {
+    throw refuse(key, fmt::format("must be {}", expected));
+  }
+  return value;
+}
+
+template std::optional<bool> Config::find(std::string_view) const;
+template std::optional<int> Config::find(std::string_view) const;
+template std::optional<double> Config::find(std::string_view) const;
+template std::optional<std::string> Config::find(std::string_view) const;
+template std::optional<std::vector<int>> Config::find(std::string_view) const;
+template std::optional<std::vector<std::vector<int>>> Config::find(std::string_view) const;
+
+int Config::size(std::string_view key, int most, std::optional<int> fallback) const {
+  const int value = get(key, fallback.value_or(0));
+  if (value < 1 || value > most) throw refuse(key, fmt::format("must be from 1 to {}", most));
+  return value;
+}
+
+std::optional<std::string> Config::spelling(std::string_view key) const {
+  const json* found = lookup(key);
+  return found != nullptr ? std::optional(found->dump()) : std::nullopt;
+}
+
+std::optional<Config> Config::section(std::string_view key) const {
+  const json* found = lookup(key);
+  if (found == nullptr) return std::nullopt;
+  if (!found->is_object()) throw refuse(key, "must be an object");
+  return Config(file_, std::shared_ptr<const json>(object_, found));
+}
+
+Error Config::refuse(std::string_view key, std::string_view reason) const {
+  return Error(fmt::format("{}: \"{}\" is {:.80}, but {}", file_, key,
+                           spelling(key).value_or("missing"), reason));
+}
+
+}  // namespace pith::checkpoint

@@ -1,0 +1,118 @@
+#include "decode/rules.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace pith::decode {
+namespace {
+
+using Tokens = std::span<const Token>;
+
+constexpr float banned = -std::numeric_limits<float>::infinity();
+
+/// Bans the last token of `phrase` if `sequence` ends with the rest.
+void ban_completion(Tokens phrase, Tokens sequence, std::span<float> scores) {
+  const Tokens lead = phrase.first(phrase.size() - 1);
+  if (lead.size() <= sequence.size() && std::equal(lead.rbegin(), lead.rend(), sequence.rbegin())) {
+    scores[phrase.back()] = banned;
+  }
+}
+
+void ban_ngrams(Tokens text, std::size_t size, Tokens sequence, std::span<float> scores) {
+  for (std::size_t start = 0; start + size <= text.size(); ++start) {
+    ban_completion(text.subspan(start, size), sequence, scores);
+  }
+}
+
+class RepetitionPenalty : public Rule {
+ public:
+  explicit RepetitionPenalty(float penalty) : penalty_(penalty) {}
+
+  void apply(Tokens sequence, std::span<float> scores) override {
+    // All are read before any is written, so a repeated token is penalized once.
+    before_.clear();
+    for (const Token token : sequence) before_.push_back(scores[token]);
+    for (std::size_t index = 0; index < sequence.size(); ++index) {
+      const float score = before_[index];
+      scores[sequence[index]] = score < 0 ? score * penalty_ : score / penalty_;
+    }
+  }
+
+ private:
+  float penalty_;
+  std::vector<float> before_;
+};
+
+class NoRepeatedNgram : public Rule {
+ public:
+  explicit NoRepeatedNgram(std::size_t size) : size_(size) {}
+
+  void apply(Tokens sequence, std::span<float> scores) override {
+    ban_ngrams(sequence, size_, sequence, scores);
+  }
+
+ private:
+  std::size_t size_;
+};
+
+class NoInputNgram : public Rule {
+ public:
+  NoInputNgram(std::size_t size, Tokens input) : size_(size), input_(input) {}
+
+  void apply(Tokens sequence, std::span<float> scores) override {
+    ban_ngrams(input_, size_, sequence, scores);
+  }
+
+ private:
+  std::size_t size_;
+  Tokens input_;
+};
+
+class BadWords : public Rule {
+ public:
+  explicit BadWords(const Settings& settings) : settings_(settings) {}
+
+  void apply(Tokens sequence, std::span<float> scores) override {
+    for (const std::vector<Token>& word : settings_.bad_words) {
+      // transformers skips both of these.
+      const bool lone_end = word.size() == 1 && settings_.is_end(word.front());
+      if (!lone_end && word.size() <= sequence.size()) ban_completion(word, sequence, scores);
+    }
+  }
+
+ private:
+  const Settings& settings_;
+};
+
+class MinimumLength : public Rule {
+ public:
+  explicit MinimumLength(const Settings& settings) : settings_(settings) {}
+
+  void apply(Tokens sequence, std::span<float> scores) override {
+    if (static_cast<int>(sequence.size()) > settings_.min_new_tokens) return;
+    for (const Token end : settings_.end_tokens) scores[end] = banned;
+  }
+
+ private:
+  const Settings& settings_;
+};
+
+}  // namespace
+
+std::vector<std::unique_ptr<Rule>> make_rules(const Settings& settings, Tokens input) {
+  std::vector<std::unique_ptr<Rule>> rules;
+  if (settings.repetition_penalty != 1) {
+    rules.push_back(std::make_unique<RepetitionPenalty>(settings.repetition_penalty));
+  }
+  if (settings.no_repeat_ngram_size > 0) {
+    rules.push_back(std::make_unique<NoRepeatedNgram>(settings.no_repeat_ngram_size));
+  }
+  if (settings.encoder_no_repeat_ngram_size > 0) {
+    rules.push_back(std::make_unique<NoInputNgram>(settings.encoder_no_repeat_ngram_size, input));
+  }
+  if (!settings.bad_words.empty()) rules.push_back(std::make_unique<BadWords>(settings));
+  if (settings.min_new_tokens > 0) rules.push_back(std::make_unique<MinimumLength>(settings));
+  return rules;
+}
+
+}  // namespace pith::decode

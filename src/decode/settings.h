@@ -1,0 +1,45 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "pith/generate.h"
+#include "tokenizer/tokenizer.h"
+
+namespace pith::decode {
+
+using tokenizer::Token;
+
+/// How to search, with nothing left unset. Each default turns its setting off.
+struct Settings {
+  Token start_token = 0;
+  std::vector<Token> end_tokens{};
+  std::optional<Token> forced_first{};
+  std::optional<Token> forced_last{};
+  int max_new_tokens = 256;
+  int min_new_tokens = 0;
+  int results = 1;
+
+  int beams = 1;
+  double length_penalty = 1;
+  EarlyStopping early_stopping = EarlyStopping::heuristic;
+
+  bool sample = false;
+  float temperature = 1;
+  int top_k = 0;
+  double top_p = 1;
+  std::uint64_t seed = 0;
+
+  float repetition_penalty = 1;
+  int no_repeat_ngram_size = 0;
+  int encoder_no_repeat_ngram_size = 0;
+  std::vector<std::vector<Token>> bad_words{};
+
+  bool is_end(Token token) const {
+    return std::find(end_tokens.begin(), end_tokens.end(), token) != end_tokens.end();
+  }
+};
+
+}  // namespace pith::decode

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+
+#include "checkpoint/config.h"
+#include "checkpoint/weights.h"
+#include "hub/model_files.h"
+#include "model/architecture.h"
+#include "tokenizer/tokenizer.h"
+
+namespace pith {
+
+/// Every file that running a model takes, fetched if need be. The weights come last, so that an
+/// unsupported model is refused before the large download.
+struct Checkpoint {
+  explicit Checkpoint(hub::ModelFiles& files);
+
+  checkpoint::Config config;
+  model::Architecture architecture;
+  /// generation_config.json, or without that file config.json. The two are never merged.
+  checkpoint::Config generation;
+  std::unique_ptr<tokenizer::Tokenizer> tokenizer;
+  checkpoint::Weights weights;
+};
+
+}  // namespace pith

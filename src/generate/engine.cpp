@@ -1,0 +1,108 @@
+#include "generate/engine.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace pith {
+namespace {
+
+/// Attention's time grows with the square of this, though its memory does not.
+constexpr int longest_input = 65536;
+
+std::filesystem::path packed_folder(const hub::ModelFiles& files) {
+  try {
+    return files.packed_folder();
+  } catch (const Error&) {
+    return {};  // With no home folder, the start is only slower.
+  }
+}
+
+Sequence sequence_of(const decode::Hypothesis& result, const decode::Settings& settings,
+                     const tokenizer::Tokenizer& tokenizer) {
+  std::vector<tokenizer::Token> ids(result.tokens.begin() + 1, result.tokens.end());
+  const bool forced = settings.forced_last && std::ssize(ids) == settings.max_new_tokens;
+  const bool stopped = settings.is_end(ids.back()) && !forced;
+  return {tokenizer.decode(ids), ids, result.score,
+          stopped ? FinishReason::stop : FinishReason::length, result.end_held_back};
+}
+
+}  // namespace
+
+Engine::Engine(const ModelOptions& options)
+    : precision(options.precision),
+      pool(options.threads),
+      files(options.source),
+      checkpoint(files),
+      transformer(checkpoint.architecture, checkpoint.weights, precision == Precision::int8,
+                  packed_folder(files), pool),
+      scheduler(transformer, pool) {}
+
+std::size_t Engine::window(std::optional<int> asked) const {
+  const model::Architecture& shape = checkpoint.architecture;
+  const auto least = static_cast<int>(frame_size()) + 1;
+  const int most = shape.max_positions.value_or(longest_input);
+  if (!asked) {
+    const std::size_t trained =
+        shape.window ? *shape.window : checkpoint.tokenizer->window().value_or(512);
+    return std::min<std::size_t>(std::max<std::size_t>(trained, least), most);
+  }
+  if (*asked < least || *asked > most) {
+    throw Error(fmt::format("{} cannot read {} tokens at once", files.name(), *asked),
+                fmt::format("`max_input_tokens` must be from {} to {}", least, most));
+  }
+  return *asked;
+}
+
+void Engine::submit(Request request) {
+  const tokenizer::Tokenizer& tokenizer = *checkpoint.tokenizer;
+  const decode::Settings& settings = *request.settings;
+  std::vector<tokenizer::Token> input = tokenizer.frame(request.ids, request.window);
+  for (const tokenizer::Token token : input) {
+    if (token >= checkpoint.architecture.vocabulary) {
+      throw Error(fmt::format("the text holds token {}, but {} has embeddings for only {} tokens",
+                              token, files.name(), checkpoint.architecture.vocabulary));
+    }
+  }
+  Generation generation{
+      .sequences = {},
+      .input_tokens = static_cast<int>(input.size()),
+      .dropped_tokens = static_cast<int>(request.ids.size() + frame_size() - input.size()),
+      .unknown_tokens =
+          static_cast<int>(std::count(input.begin(), input.end(), tokenizer.unknown())),
+      .max_new_tokens = settings.max_new_tokens,
+      .seed = settings.sample ? std::optional(settings.seed) : std::nullopt,
+  };
+  auto finish = [&, generation, on_result = std::move(request.on_result)](
+                    const std::vector<decode::Hypothesis>& results) mutable {
+    for (const decode::Hypothesis& result : results) {
+      generation.sequences.push_back(sequence_of(result, settings, tokenizer));
+    }
+    on_result(std::move(generation));
+  };
+  scheduler.submit({std::move(input), &settings, std::move(request.id), std::move(finish),
+                    std::move(request.on_error), std::move(request.on_progress)});
+}
+
+Model::Model(const ModelOptions& options) : engine_(std::make_unique<Engine>(options)) {}
+Model::Model(Model&&) noexcept = default;
+Model::~Model() = default;
+
+const std::string& Model::name() const {
+  return engine_->files.name();
+}
+
+const std::string& Model::commit() const {
+  return engine_->files.commit();
+}
+
+Precision Model::precision() const {
+  return engine_->precision;
+}
+
+std::string_view vector_instructions() {
+  return kernels::instruction_set().name;
+}
+
+}  // namespace pith

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "base/thread_pool.h"
+#include "decode/scheduler.h"
+#include "generate/checkpoint.h"
+#include "pith/generate.h"
+
+namespace pith {
+
+/// Token ids to write from, without the start and end tokens that frame them.
+struct Request {
+  std::span<const tokenizer::Token> ids;
+  /// The framed input is cut to this many tokens.
+  std::size_t window;
+  const decode::Settings* settings;
+  std::string id;
+  std::function<void(Generation)> on_result;
+  std::function<void(const Error&)> on_error;
+  std::function<void(std::span<const tokenizer::Token>)> on_progress{};
+};
+
+/// What a Model holds: a checkpoint, its packed weights, and the scheduler that runs them.
+struct Engine {
+  explicit Engine(const ModelOptions& options);
+
+  /// The longest input: `asked` if the model can read that much, or else what it was trained on.
+  std::size_t window(std::optional<int> asked) const;
+  /// How many start and end tokens frame an input.
+  std::size_t frame_size() const { return checkpoint.tokenizer->frame({}).size(); }
+  void submit(Request request);
+
+  Precision precision;
+  ThreadPool pool;
+  hub::ModelFiles files;
+  Checkpoint checkpoint;
+  model::Transformer transformer;
+  decode::Scheduler scheduler;
+};
+
+}  // namespace pith

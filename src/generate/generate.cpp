@@ -1,0 +1,72 @@
+#include "pith/generate.h"
+
+#include <fmt/core.h>
+
+#include "generate/engine.h"
+#include "generate/in_order.h"
+#include "generate/settings.h"
+
+namespace pith {
+namespace {
+
+using tokenizer::Token;
+
+/// Passes on what a growing sequence adds to its text, once no earlier answer is outstanding.
+class TextStream {
+ public:
+  TextStream(const tokenizer::Tokenizer& tokenizer, const GenerateOptions& options,
+             const Answer<Generation>& answer)
+      : tokenizer_(tokenizer), options_(options), answer_(answer) {}
+
+  void operator()(std::span<const Token> ids) {
+    if (!answer_.is_oldest) return;
+    const std::string text = tokenizer_.decode(ids);
+    // A replacement character at the end may be a letter whose other bytes are still to come.
+    if (text.size() <= shown_ || text.ends_with("\uFFFD")) return;
+    options_.on_text(std::string_view(text).substr(std::exchange(shown_, text.size())));
+  }
+
+ private:
+  const tokenizer::Tokenizer& tokenizer_;
+  const GenerateOptions& options_;
+  const Answer<Generation>& answer_;
+  std::size_t shown_ = 0;
+};
+
+}  // namespace
+
+void generate(Model& model, const Batch<Prompt, Generation>& batch,
+              const GenerateOptions& options) {
+  Engine& engine = model.engine();
+  const tokenizer::Tokenizer& tokenizer = *engine.checkpoint.tokenizer;
+  const decode::Settings settings = resolve_settings(engine.checkpoint, options.decoding);
+  const std::size_t window = engine.window(options.max_input_tokens);
+
+  run_in_order(engine.scheduler, batch, [&](Prompt prompt, Answer<Generation>& answer) {
+    if (prompt.text.find_first_not_of(" \t\r\n\f\v") == std::string::npos) {
+      throw Error("the prompt is empty");
+    }
+    const std::vector<Token> ids = tokenizer.encode(prompt.text, tokenizer::SpecialText::token);
+    const std::size_t length = ids.size() + engine.frame_size();
+    if (length > window && !options.max_input_tokens) {
+      throw Error(fmt::format("the input has {} tokens, and the model reads {}", length, window),
+                  "set `max_input_tokens` to cut it");
+    }
+    Request request{ids,
+                    window,
+                    &settings,
+                    std::move(prompt.id),
+                    [&answer](Generation result) { answer.result = std::move(result); },
+                    answer.on_error()};
+    if (options.on_text) request.on_progress = TextStream(tokenizer, options, answer);
+    engine.submit(std::move(request));
+  });
+}
+
+Generation generate(Model& model, std::string_view prompt, const GenerateOptions& options) {
+  Generation result;
+  generate(model, batch_of_one(Prompt{std::string(prompt)}, result), options);
+  return result;
+}
+
+}  // namespace pith
