@@ -28,14 +28,15 @@ HWY_BEFORE_NAMESPACE();
 namespace pith::kernels::HWY_NAMESPACE {
 namespace {
 
-// clang-format off: each builds on those before it
-#include "kernels/simd/attention.h"
-#include "kernels/simd/int8.h"
+// Each builds on those before it.
+// clang-format off
+#include "kernels/simd/vectors.h"
+#include "kernels/simd/tile.h"
 #include "kernels/simd/pack.h"
+#include "kernels/simd/int8.h"
 #include "kernels/simd/product.h"
 #include "kernels/simd/rows.h"
-#include "kernels/simd/tile.h"
-#include "kernels/simd/vectors.h"
+#include "kernels/simd/attention.h"
 // clang-format on
 
 }  // namespace

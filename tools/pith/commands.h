@@ -9,6 +9,8 @@ class App;
 namespace pith::cli {
 
 // Each adds one subcommand, whose callback runs it.
+void add_summarize_command(CLI::App& app, Console& console);
+void add_generate_command(CLI::App& app, Console& console);
 void add_extract_command(CLI::App& app, Console& console);
 void add_fit_command(CLI::App& app, Console& console);
 void add_rouge_command(CLI::App& app, Console& console);

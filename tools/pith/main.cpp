@@ -4,16 +4,30 @@
 #include <CLI/CLI.hpp>
 
 #include "commands.h"
+#include "pith/model.h"
 
 namespace {
 
+constexpr const char* description = R"(Summarize text, and score summaries.
+
+Examples:
+  pith summarize report.pdf
+  curl -fsSL "$url" | pith extract -n 3
+  pith extract test.jsonl | pith rouge --stem
+  pith generate -m google-t5/t5-small -p 'translate English to German: Good morning'
+)";
+
 void run(int argc, char** argv, pith::cli::Console& console) {
-  CLI::App app("Summarize text, and score summaries.", "pith");
-  app.set_version_flag("--version", "pith " PITH_VERSION);
+  CLI::App app(description, "pith");
+  app.set_version_flag("--version", [] {
+    return "pith " PITH_VERSION " (" + std::string(pith::vector_instructions()) + ")";
+  });
   app.require_subcommand(1);
+  pith::cli::add_summarize_command(app, console);
   pith::cli::add_extract_command(app, console);
   pith::cli::add_fit_command(app, console);
   pith::cli::add_rouge_command(app, console);
+  pith::cli::add_generate_command(app, console);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

@@ -1,0 +1,69 @@
+#include "summarize/tidy.h"
+
+#include <algorithm>
+
+#include <unicode/uchar.h>
+#include <unicode/unistr.h>
+
+#include "io/document.h"
+#include "text/sentences.h"
+#include "text/words.h"
+
+namespace pith {
+namespace {
+
+/// Whether a space-separated word belongs to the one before it. ".NET" and ".5" do not.
+bool attaches_left(std::string_view word) {
+  constexpr std::string_view clitics[] = {"n't", "'s", "'m", "'ve", "'re", "'ll", "'d"};
+  constexpr std::string_view marks = ".,!?;:%)]";
+  const std::string_view bare = word.substr(0, word.find_first_of(marks));
+  if (std::find(std::begin(clitics), std::end(clitics), bare) != std::end(clitics)) return true;
+  return bare.empty() && count_words(word) == 0;
+}
+
+std::string close_up(std::string_view sentence) {
+  std::string closed;
+  for (std::size_t start = 0; start < sentence.size();) {
+    const std::string_view word = sentence.substr(start, sentence.find(' ', start) - start);
+    const bool opened = closed.empty() || closed.ends_with('(') || closed.ends_with('[');
+    if (!opened && !attaches_left(word)) closed += ' ';
+    closed += word;
+    start += word.size() + 1;
+  }
+  return closed;
+}
+
+/// Leaves alone a word that has its own spelling, such as "iPhone" or "bbc.com".
+std::string capitalized(const std::string& sentence) {
+  icu::UnicodeString text = icu::UnicodeString::fromUTF8(sentence);
+  int first = 0;
+  while (first < text.length() && u_ispunct(text.char32At(first)) != 0 && text[first] != u'.' &&
+         text[first] != u'@' && text[first] != u'#') {
+    first = text.moveIndex32(first, 1);
+  }
+  if (u_islower(text.char32At(first)) == 0) return sentence;
+  for (int at = first; at < text.length() && text[at] != u' ' && text[at] != u'-'; ++at) {
+    const bool address = text[at] == u'@' || text[at] == u'/' ||
+                         (text[at] == u'.' && u_isalpha(text[at + 1]) && u_isalpha(text[at + 2]));
+    if (address || u_isupper(text[at]) != 0) return sentence;
+  }
+  const UChar32 letter = text.char32At(first);
+  std::string result;
+  return text.replace(first, U16_LENGTH(letter), u_totitle(letter)).toUTF8String(result);
+}
+
+}  // namespace
+
+std::vector<std::string> tidy_sentences(std::string_view text, bool cut) {
+  const std::string line = io::unwrap(text);
+  std::vector<std::string> sentences;
+  for (const SentenceRange& range : split_sentences(line)) {
+    if (count_words(range.in(line)) > 0) sentences.push_back(capitalized(close_up(range.in(line))));
+  }
+  while (cut && !sentences.empty() && !ends_in_complete_sentence(sentences.back())) {
+    sentences.pop_back();
+  }
+  return sentences;
+}
+
+}  // namespace pith

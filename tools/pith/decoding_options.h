@@ -1,0 +1,14 @@
+#pragma once
+
+#include "commands.h"
+#include "pith/generate.h"
+
+namespace pith::cli {
+
+/// The model's source, and --precision.
+void add_engine_options(CLI::App& command, ModelOptions& options, Console& console);
+
+/// transformers' settings, by their names.
+void add_decoding_options(CLI::App& command, DecodingOptions& options);
+
+}  // namespace pith::cli

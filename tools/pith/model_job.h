@@ -1,0 +1,63 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "io/json_writer.h"
+#include "job.h"
+#include "pith/generate.h"
+
+namespace pith::cli {
+
+/// A Job whose items a model answers: what generate and summarize share.
+class ModelJob {
+ public:
+  /// Checks the options and opens the output before it loads the model.
+  ModelJob(const JobOptions& job, ModelOptions model, const DecodingOptions& decoding,
+           Console& console);
+
+  Job& job() { return job_; }
+  Model& model() { return model_; }
+
+  /// The job's items as a batch for the library.
+  template <typename Input, typename Result>
+  Batch<Input, Result> batch(std::function<Input(const Item&)> input,
+                             std::function<std::vector<io::Result>(const Result&)> answer) {
+    return {
+        [this, input]() -> std::optional<Input> {
+          const Item* item = job_.next();
+          if (item == nullptr) return std::nullopt;
+          open_.push_back(item);
+          return input(*item);
+        },
+        [this, answer](const Result& result) {
+          job_.finish(answer(result));
+          open_.pop_front();
+        },
+        [this](const Error& error) {
+          job_.fail(error);
+          open_.pop_front();
+        },
+        [this] { return job_.ready(); },
+    };
+  }
+
+  /// Warns about the item being answered.
+  void warn(const std::string& message);
+  /// Warns of what a user would not see in the text alone.
+  void review(const Generation& generation, const Sequence& sequence);
+  /// Adds the model's name and one sequence's figures to an open `pith` object.
+  void describe(const Generation& generation, const Sequence& sequence, io::JsonWriter& json) const;
+
+ private:
+  Console& console_;
+  const DecodingOptions& decoding_;
+  Job job_;
+  Model model_;
+  std::deque<const Item*> open_;
+  bool seed_shown_ = false;
+};
+
+}  // namespace pith::cli
