@@ -77,8 +77,7 @@ def sumy(name: str, method: str) -> list[Record]:
 def cell(name: str, records: list[Record]) -> str:
     arguments, measure = ["rouge", "--stem", "--json", "--metrics", "rouge1,rouge2"], "fmeasure"
     if name == "multi_duc2004":
-        arguments, measure = [*arguments, "--compat", "perl"], "recall"
-        # A summary within 100 ROUGE tokens is within DUC's 100 words; references stay whole.
+        arguments, measure = [*arguments, "--compat", "perl", "--max-words", "100"], "recall"
     scores = json.loads(pith(arguments, records))["scores"]
     return " / ".join(f"{100 * scores[metric][measure]:.1f}" for metric in ("rouge1", "rouge2"))
 
