@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 #include <string_view>
 #include <unordered_map>
 
@@ -57,6 +58,8 @@ void blank_page_margins(std::string& text) {
     ++counts[without_numbers(line)];
     return true;
   });
+  std::vector<std::string_view> margins;
+  std::size_t margin_bytes = 0;
   const auto pages = std::ranges::count(trim(text), '\f') + 1;
   visit_margins(text, [&](std::string_view line) {
     if (line.size() > longest_margin) return false;
@@ -68,9 +71,16 @@ void blank_page_margins(std::string& text) {
     const bool recurs = counts[rest] >= 2 && !rest.empty() &&
                         (!like_text || (!ends_sentence(line) && 2 * counts[rest] > pages));
     if (!recurs && !is_page_number(line, rest)) return false;
-    std::fill_n(text.begin() + (line.data() - text.data()), line.size(), ' ');
+    margins.push_back(line);
+    margin_bytes += line.size();
     return true;
   });
+  // Pages that hold little else, such as labels or forms, are their recurring lines.
+  const std::size_t text_bytes = std::ranges::count_if(text, std::not_fn(is_space));
+  if (10 * margin_bytes > 8 * text_bytes) return;
+  for (const std::string_view line : margins) {
+    std::fill_n(text.begin() + (line.data() - text.data()), line.size(), ' ');
+  }
 }
 
 }  // namespace pith::io

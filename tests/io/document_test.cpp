@@ -124,6 +124,10 @@ TEST(PlainText, CarriesASentenceOverAPageBreak) {
   EXPECT_EQ(split_sentences(io::text_of(document, document.blocks[0])).size(), 1U);
 }
 
+TEST(PlainText, KeepsPagesThatAreAllAlike) {
+  EXPECT_THAT(outline("Gate 1 is shut\n\fGate 2 is shut\n\f"), testing::SizeIs(2));
+}
+
 TEST(PlainText, DropsTheMarksOfQuotedMail) {
   EXPECT_THAT(outline("> The pump failed and\n> we sent a spare.\n"),
               ElementsAre("prose: The pump failed and we sent a spare."));
@@ -299,7 +303,7 @@ TEST(Document, AnyMixtureGivesOrderedBlocksAndPlainTextLosesNoLetter) {
     expect_sound_blocks(parse_document(source, Format::markdown), source);
     expect_sound_blocks(parse_document(source, Format::html), source);
     expect_sound_blocks(parse_document("WEBVTT\n" + source, Format::subtitles), source);
-    expect_sound_blocks(parse_document(source + "\f" + source), source);
+    expect_sound_blocks(parse_document(std::string(source).append("\f").append(source)), source);
 
     const Document plain = parse_document(source);
     expect_sound_blocks(plain, source);

@@ -72,7 +72,7 @@ TEST(Program, WritesCsvWithEveryColumnAndNoFormula) {
 
 TEST(Program, ReadsBackItsOwnOutput) {
   for (const std::string name : {"out.csv", "out.tsv", "out.json"}) {
-    EXPECT_EQ(run("lead a.txt b.txt -o " + name + "; lead --to lines " + name).out,
+    EXPECT_EQ(run("lead a.txt b.txt -o " + name + "; lead --to lines out.*").out,
               "Rain fell.\nSnow came.\n");
   }
 }
