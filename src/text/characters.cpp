@@ -77,13 +77,6 @@ Character read_character(std::string_view text, std::size_t& position) {
   return {static_cast<char32_t>(code), static_cast<CharacterRole>(facts >> 1U & 3U), facts >> 3U};
 }
 
-void append_character(std::string& text, char32_t code) {
-  std::array<char, U8_MAX_LENGTH> bytes{};
-  std::size_t size = 0;
-  U8_APPEND_UNSAFE(bytes, size, code);
-  for (std::size_t index = 0; index < size; ++index) text += bytes[index];
-}
-
 std::string replace_all(std::string_view text, std::string_view pattern,
                         std::string_view replacement) {
   std::string result;

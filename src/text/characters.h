@@ -25,8 +25,6 @@ struct Character {
 /// Decodes the character at `position` and moves past it. Bad bytes give U+FFFD.
 Character read_character(std::string_view text, std::size_t& position);
 
-void append_character(std::string& text, char32_t code);
-
 /// `text` with `replacement` for each `pattern`, which is not empty.
 std::string replace_all(std::string_view text, std::string_view pattern,
                         std::string_view replacement);

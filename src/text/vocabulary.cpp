@@ -2,42 +2,52 @@
 
 #include <array>
 #include <cstring>
+#include <span>
 #include <utility>
 
 namespace pith {
 
-inline Vocabulary::Table::Slot& Vocabulary::Table::slot_of(std::uint64_t head, std::uint64_t tail) {
+inline Vocabulary::Table::Slot& Vocabulary::Table::slot_of(const PackedWord& word) {
+  const auto [head, tail] = word.bits;
   const auto product =
       static_cast<__uint128_t>(head ^ 0xA0761D6478BD642FU) * (tail ^ 0xE7037ED1A0B428DBU);
   const std::size_t mask = slots_.size() - 1;
   for (auto index = static_cast<std::size_t>(product >> 64U ^ product);; ++index) {
     Slot& slot = slots_[index & mask];
-    if (((slot.head ^ head) | (slot.tail ^ tail)) == 0 || slot.tail == 0) return slot;
+    const auto& bits = slot.word.bits;
+    if (((bits[0] ^ head) | (bits[1] ^ tail)) == 0 || bits[1] == 0) return slot;
   }
 }
 
 void Vocabulary::Table::grow() {
-  for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(slots_.size() * 4))) {
-    if (slot.tail != 0) slot_of(slot.head, slot.tail) = slot;
+  for (const Slot& slot :
+       std::exchange(slots_, std::vector<Slot>(slots_.size() * (used_ < 10'000 ? 4 : 2)))) {
+    if (slot.word.bits[1] != 0) slot_of(slot.word) = slot;
   }
 }
 
 template <typename Make>
-inline Token Vocabulary::Table::find_or_add(std::string_view word, const Make& make) {
-  std::array<std::uint64_t, 2> key{};
-  if (word.size() >= sizeof key) {
-    const auto [entry, added] = long_words_.try_emplace(std::string(word));
-    if (added) entry->second = make();
-    return entry->second;
+inline Token Vocabulary::Table::find_or_add(const PackedWord& word, const Make& make) {
+  Slot& slot = slot_of(word);
+  if (slot.word.bits[1] != 0) [[likely]] {
+    return slot.token;
   }
-  std::memcpy(key.data(), word.data(), word.size());
-  key[1] |= (word.size() + 1) << 56U;
-  Slot& slot = slot_of(key[0], key[1]);
-  if (slot.tail != 0) return slot.token;
   const Token token = make();
-  slot = {key[0], key[1], token};
+  slot = {word, token};
   if (++used_ * 2 > slots_.size()) grow();
   return token;
+}
+
+template <typename Make>
+Token Vocabulary::Table::find_or_add(std::string_view word, const Make& make) {
+  if (!word.empty() && word.size() < sizeof(PackedWord)) {
+    PackedWord packed{{0, word.size() << 56U}};
+    std::memcpy(packed.bits.data(), word.data(), word.size());
+    return find_or_add(packed, make);
+  }
+  const auto [entry, added] = long_words_.try_emplace(std::string(word));
+  if (added) entry->second = make();
+  return entry->second;
 }
 
 Vocabulary::Vocabulary(Stemmer stemmer, WordRule rule,
@@ -59,9 +69,17 @@ Token Vocabulary::learn(std::string_view word) {
 }
 
 void Vocabulary::encode(std::string_view text, std::vector<Token>& tokens) {
-  for (WordReader reader(text, rule_); reader.next();) {
-    const Token found = token(reader.word());
+  const auto add = [&](Token found) {
     if (found != dropped) tokens.push_back(found);
+  };
+  std::array<PackedWord, 32> words;
+  for (WordReader reader(text, rule_);; add(token(reader.word()))) {
+    while (const std::size_t count = reader.next_several(words)) {
+      for (const PackedWord& word : std::span(words).first(count)) {
+        add(words_.find_or_add(word, [&] { return learn(word.text()); }));
+      }
+    }
+    if (!reader.next()) return;
   }
 }
 

@@ -54,15 +54,16 @@ class Vocabulary {
     /// The word's token, which `make()` gives if the word is new.
     template <typename Make>
     Token find_or_add(std::string_view word, const Make& make);
+    template <typename Make>
+    Token find_or_add(const PackedWord& word, const Make& make);
     std::size_t size() const { return used_ + long_words_.size(); }
 
    private:
     struct Slot {
-      std::uint64_t head = 0;
-      std::uint64_t tail = 0;  // Its top byte is the size plus one, so 0 marks a free slot.
+      PackedWord word{};  // Empty in a free slot.
       Token token = 0;
     };
-    Slot& slot_of(std::uint64_t head, std::uint64_t tail);
+    Slot& slot_of(const PackedWord& word);
     void grow();
 
     std::vector<Slot> slots_ = std::vector<Slot>(256);

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "text/characters.h"
+#include "text/encoding.h"
 
 namespace pith {
 namespace {
@@ -32,13 +33,41 @@ bool is_ascii_separator(char byte) {
   return ascii_separators[static_cast<unsigned char>(byte)];
 }
 
+static_assert(std::endian::native == std::endian::little);
+using Bytes = std::uint8_t __attribute__((vector_size(16)));
+using Halves = std::array<std::uint64_t, 2>;
+
+Bytes load(const char* bytes) {
+  Bytes loaded;
+  std::memcpy(&loaded, bytes, sizeof loaded);
+  return loaded;
+}
+
+// Digits have this bit already.
+Bytes lower_case(Bytes bytes) {
+  return bytes | 0x20;
+}
+
+// 0xFF for each ASCII letter or digit.
+Halves word_bytes(Bytes bytes) {
+  return std::bit_cast<Halves>((lower_case(bytes) - 'a' < 26) | (bytes - '0' < 10));
+}
+
+// One bit for each byte: its top one.
+std::uint64_t top_bits(Halves halves) {
+  const auto gather = [](std::uint64_t half) {
+    return (half & 0x8080808080808080U) * 0x0002040810204081U >> 56U;
+  };
+  return gather(halves[0]) | gather(halves[1]) << 8U;
+}
+
 // The general way to fold a run. Punctuation that folding brings out, as in ⑴, becomes a space.
 std::string fold_run(std::string_view run, bool turkic) {
   std::string source;
   for (std::size_t position = 0; position < run.size();) {
     const char32_t code = read_character(run, position).code;
     const bool dotless = turkic && code == 'I' && !run.substr(position).starts_with("\u0307");
-    append_character(source, dotless ? dotless_i : code);
+    text::append_code_point(source, dotless ? dotless_i : code);
   }
   const std::string folded = fold_text(source);
   std::string words;
@@ -46,7 +75,8 @@ std::string fold_run(std::string_view run, bool turkic) {
     const Character character = read_character(folded, position);
     // İ folds to i and a second dot, which would keep İzmir from matching izmir.
     if (character.code == dot_above && words.ends_with('i')) continue;
-    append_character(words, character.role == CharacterRole::separator ? ' ' : character.code);
+    text::append_code_point(words,
+                            character.role == CharacterRole::separator ? ' ' : character.code);
   }
   return words;
 }
@@ -60,41 +90,71 @@ bool WordReader::next() {
     while (position < text_.size() && is_ascii_separator(text_[position])) ++position;
     if (position == text_.size()) return false;
     begin_ = position;
-    if (rule_ != WordRule::turkic && read_short_ascii()) return true;
-
-    folded_.clear();
-    end_ = begin_;
-    if (rule_ == WordRule::rouge_score || rule_ == WordRule::perl) {
-      read_ascii();
-    } else {
-      read_unicode();
-    }
-    pieces_ = folded_;
-    if (take_piece()) return true;
+    if ((rule_ != WordRule::turkic && read_short_ascii()) || read_other()) return true;
   }
+}
+
+// Out of line, so that the common case needs few registers.
+[[gnu::noinline]] bool WordReader::read_other() {
+  folded_.clear();
+  end_ = begin_;
+  if (rule_ == WordRule::rouge_score || rule_ == WordRule::perl) {
+    read_ascii();
+  } else {
+    read_unicode();
+  }
+  pieces_ = folded_;
+  return take_piece();
 }
 
 // Finds and folds a word of under 16 ASCII bytes with no branch on its length.
 inline bool WordReader::read_short_ascii() {
-  static_assert(std::endian::native == std::endian::little);
-  using Bytes = std::uint8_t __attribute__((vector_size(16)));
-  Bytes bytes{};
   const std::size_t left = text_.size() - begin_;
-  if (left >= sizeof bytes) {
-    std::memcpy(&bytes, text_.data() + begin_, sizeof bytes);
-  } else {
-    std::memcpy(&bytes, text_.data() + begin_, left);
-  }
-  const Bytes lower = bytes | 0x20;  // Digits have this bit already.
-  const auto outside =
-      std::bit_cast<std::array<std::uint64_t, 2>>(~((lower - 'a' < 26) | (bytes - '0' < 10)));
-  const std::size_t low = std::countr_zero(outside[0]) / 8;
-  const std::size_t size = low + (low / 8) * (std::countr_zero(outside[1]) / 8);
-  if (size == sizeof bytes || (size < left && !is_ascii(text_[begin_ + size]))) return false;
-  std::memcpy(short_word_.data(), &lower, sizeof lower);
+  if (left < sizeof(Bytes) || !is_ascii(text_[begin_])) return false;
+  const Bytes bytes = load(&text_[begin_]);
+  const std::size_t size = std::countr_one(top_bits(word_bytes(bytes)));
+  if (size == sizeof(Bytes) || !is_ascii(text_[begin_ + size])) return false;
+  short_word_ = std::bit_cast<decltype(short_word_)>(lower_case(bytes));
   word_ = {short_word_.data(), size};
   end_ = begin_ + size;
   return true;
+}
+
+std::size_t WordReader::next_several(std::array<PackedWord, 32>& words) {
+  constexpr std::size_t window = 64;
+  if (end_ < next_window_ || end_ == text_.size() || !pieces_.empty() || rule_ == WordRule::turkic)
+    return 0;
+  const char* start = &text_[end_];
+  const std::size_t left = text_.size() - end_;
+  std::array<char, window + sizeof(Bytes)> padded{};
+  if (left < padded.size()) start = static_cast<char*>(std::memcpy(padded.data(), start, left));
+
+  std::uint64_t inside = 0;
+  Bytes any{};
+  for (std::size_t offset = 0; offset < window; offset += sizeof(Bytes)) {
+    inside |= top_bits(word_bytes(load(start + offset))) << offset;
+    any |= load(start + offset);
+  }
+  if (top_bits(std::bit_cast<Halves>(any)) != 0) {
+    next_window_ = end_ + window;
+    return 0;
+  }
+
+  constexpr Bytes places{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  std::uint64_t begins = inside & ~(inside << 1U);
+  std::size_t count = 0;
+  for (std::uint64_t ends = ~inside & inside << 1U; ends != 0; ends &= ends - 1) {
+    const int begin = std::countr_zero(begins);
+    const std::uint64_t size = std::countr_zero(ends) - begin;
+    if (size >= sizeof(Bytes)) break;
+    const auto bits = std::bit_cast<Halves>(lower_case(load(start + begin)) &
+                                            (places < static_cast<std::uint8_t>(size)));
+    words[count++].bits = {bits[0], bits[1] | size << 56U};
+    begins &= begins - 1;
+  }
+  // It stops at the first word that it did not take.
+  end_ += std::min<std::size_t>(std::countr_zero(begins), left);
+  return count;
 }
 
 void WordReader::read_ascii() {
@@ -125,7 +185,7 @@ void WordReader::read_unicode() {
   bool simple = true;
   while (true) {
     simple = simple && character.folded != 0 && !(turkic && character.code == 'I');
-    append_character(folded_, character.folded);
+    text::append_code_point(folded_, character.folded);
     if (end_ == text_.size()) break;
     std::size_t after = end_;
     character = read_character(text_, after);
@@ -153,7 +213,11 @@ std::vector<Word> split_words(std::string_view text, WordRule rule) {
 
 std::size_t count_words(std::string_view text, WordRule rule) {
   std::size_t count = 0;
-  for (WordReader reader(text, rule); reader.next();) ++count;
+  std::array<PackedWord, 32> words;
+  for (WordReader reader(text, rule);; ++count) {
+    while (const std::size_t several = reader.next_several(words)) count += several;
+    if (!reader.next()) break;
+  }
   return count;
 }
 

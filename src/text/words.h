@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,15 @@ enum class WordRule {
   perl,
 };
 
+/// A word of under 16 bytes, filled up with zeros. The last byte is its size.
+struct PackedWord {
+  std::array<std::uint64_t, 2> bits;
+
+  std::string_view text() const {
+    return {reinterpret_cast<const char*>(bits.data()), bits[1] >> 56U};
+  }
+};
+
 /// Walks the words of UTF-8 text: `for (WordReader words(text); words.next();) use(words.word());`
 /// Bytes that do not decode separate words.
 class WordReader {
@@ -32,6 +42,10 @@ class WordReader {
   /// Moves to the next word; false at the end of the text.
   bool next();
 
+  /// Moves past the short ASCII words of the next 64 bytes, several times as fast as next() does,
+  /// and returns how many it put in `words`. After 0, call next().
+  std::size_t next_several(std::array<PackedWord, 32>& words);
+
   /// The folded word, valid until the next call of next().
   std::string_view word() const { return word_; }
   /// Its bytes in the text. Words that fold out of one character, as with "½", share them.
@@ -40,6 +54,7 @@ class WordReader {
 
  private:
   bool read_short_ascii();
+  bool read_other();
   void read_ascii();
   void read_unicode();
   bool take_piece();
@@ -50,8 +65,9 @@ class WordReader {
   std::size_t begin_ = 0;
   std::size_t end_ = 0;
   std::array<char, 16> short_word_{};
-  std::string folded_;       // Words with a space between them.
-  std::string_view pieces_;  // Those not yet given out.
+  std::size_t next_window_ = 0;  // Before this, next_several() would find text that is not ASCII.
+  std::string folded_;           // Words with a space between them.
+  std::string_view pieces_;      // Those not yet given out.
 };
 
 struct Word {
