@@ -144,10 +144,9 @@ Check Gate::judge_test(const Change& change) const {
     check.message = fmt::format("{} is the same in every row", quantity.name);
     return check;
   }
-  check.message =
-      fmt::format("{} changed by {:+.4f}, {} {} (p {}{}). ", quantity.name, change.value,
-                  check.passed ? "with no evidence of a" : "a significant", worsening(quantity),
-                  p < 0.001 ? "" : "= ", p_value(p));
+  check.message = fmt::format("{} changed by {:+.4f}, {} {} (p {}). ", quantity.name, change.value,
+                              check.passed ? "with no evidence of a" : "a significant",
+                              worsening(quantity), p < 0.001 ? "< 0.001" : "= " + p_value(p));
   check.message +=
       change.detectable
           ? fmt::format("{} can detect a {} of about {:.4f}", counted(rows_, "row"),

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "text/characters.h"
+#include "text/encoding.h"
 
 namespace pith::report {
 namespace {
@@ -56,10 +56,10 @@ std::string_view entity_of(char32_t code) {
 std::string escape_markup(std::string_view text) {
   std::string escaped;
   for (std::size_t position = 0; position < text.size();) {
-    const char32_t code = read_character(text, position).code;
+    const char32_t code = text::next_code_point(text, position);
     const std::string_view entity = entity_of(code);
     if (entity.empty()) {
-      append_character(escaped, code);
+      text::append_code_point(escaped, code);
     } else {
       escaped += entity;
     }

@@ -13,7 +13,7 @@ header p, .note { margin: .4rem 0 0; color: var(--muted); overflow-wrap: anywher
 .card { border: 1px solid var(--line); border-radius: 8px; padding: .9rem 1.1rem; }
 .verdict { border-left: 5px solid var(--good); background: var(--panel); }
 .verdict.failed { border-left-color: var(--bad); }
-.check { display: grid; grid-template-columns: 2.8rem 1fr; margin-top: .45rem; overflow-wrap: anywhere; }
+.check { display: grid; grid-template-columns: 3.2rem 1fr; margin-top: .45rem; overflow-wrap: anywhere; }
 .check ul { margin: .2rem 0 0; padding-left: 1.1rem; color: var(--muted); font-size: .9rem; }
 .warning { border-left: 5px solid #d4a017; margin: .6rem 0 0; }
 .scroll { overflow-x: auto; }

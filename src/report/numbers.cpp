@@ -23,7 +23,7 @@ std::string NumberStyle::value(const Quantity& quantity, double number) const {
 }
 
 std::string NumberStyle::change(const Quantity& quantity, double number) const {
-  return (number > 0 ? "+" : "") + value(quantity, number);
+  return fmt::format("{}{}", number > 0 ? "+" : "", value(quantity, number));
 }
 
 }  // namespace pith::report

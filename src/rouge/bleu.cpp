@@ -4,10 +4,14 @@
 #include <cmath>
 #include <utility>
 
+#include "io/ascii.h"
 #include "text/characters.h"
+#include "text/encoding.h"
 
 namespace pith::rouge {
 namespace {
+
+using io::is_digit;
 
 constexpr std::size_t orders = 4;
 constexpr std::size_t matched_at = 2;
@@ -34,10 +38,6 @@ bool is_in(std::span<const Range> sorted, char32_t code) {
   return false;
 }
 
-bool is_digit(char byte) {
-  return byte >= '0' && byte <= '9';
-}
-
 bool is_point(char byte) {
   return byte == '.' || byte == ',';
 }
@@ -45,7 +45,7 @@ bool is_point(char byte) {
 std::string_view without_trailing_space(std::string_view text) {
   std::size_t end = 0;
   for (std::size_t position = 0; position < text.size();) {
-    if (!is_in(spaces, read_character(text, position).code)) end = position;
+    if (!is_in(spaces, text::next_code_point(text, position))) end = position;
   }
   return text.substr(0, end);
 }
@@ -62,14 +62,14 @@ std::string without_markup(std::string text) {
 std::string spaced_characters(std::string_view text, bool chinese) {
   std::string spaced;
   for (std::size_t position = 0; position < text.size();) {
-    const char32_t code = read_character(text, position).code;
+    const char32_t code = text::next_code_point(text, position);
     if (is_in(spaces, code)) {
       if (!chinese || !spaced.empty()) spaced += ' ';
       continue;
     }
     const bool alone = is_in(symbols, code) || (chinese && is_in(chinese_characters, code));
     if (alone) spaced += ' ';
-    append_character(spaced, code);
+    text::append_code_point(spaced, code);
     if (alone) spaced += ' ';
   }
   return spaced;

@@ -1,12 +1,11 @@
 #include "rouge/metric.h"
 
-#include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cstdint>
 
 #include <fmt/core.h>
 
+#include "io/ascii.h"
 #include "pith/error.h"
 
 namespace pith::rouge {
@@ -49,8 +48,8 @@ constexpr Family families[] = {
 
 std::string plain_spelling(std::string_view name) {
   std::string plain;
-  for (const unsigned char letter : name) {
-    if (letter != '-' && letter != '_' && letter != ' ') plain += std::tolower(letter);
+  for (const char letter : name) {
+    if (letter != '-' && letter != '_' && letter != ' ') plain += io::to_lower(letter);
   }
   return plain;
 }

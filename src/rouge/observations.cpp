@@ -8,7 +8,6 @@
 #include "report/numbers.h"
 #include "rouge/summary.h"
 #include "text/characters.h"
-#include "text/sentences.h"
 
 namespace pith::rouge {
 namespace {
@@ -53,7 +52,7 @@ void Observations::inspect(std::string_view text, const Settings& settings) {
   if (settings.has(MetricKind::union_lcs) && !options.split_summaries &&
       options.sentence_separator.empty() && !has_several_lines(text)) {
     const std::string_view language = options.language;
-    unsplit_texts += split_sentences(text, language.empty() ? "en" : language).size() > 1 ? 1 : 0;
+    unsplit_texts += find_sentences(text, language.empty() ? "en" : language).size() > 1 ? 1 : 0;
   }
 }
 

@@ -28,12 +28,14 @@ Error unmatched(const Record& record, const std::string& key, const Source& othe
 
 void refuse_unreadable(Source& source) {
   const Record* first = source.peek();
-  if (first != nullptr && first->line() == 0 && !source.is_folder() && first->error()) {
-    first->has(io::Role::id);  // Throws that error, with its place.
+  const bool stands_for_file = first != nullptr && first->line() == 0 && !source.is_folder();
+  if (stands_for_file && first->error()) {
+    const Error& error = *first->error();
+    const bool needs_remedy = error.remedy().empty() && error.problem().ends_with("empty");
+    throw needs_remedy ? Error(error.problem(), "check the step that writes it") : error;
   }
-  const bool whole = first != nullptr && first->kind() == Record::Kind::document;
-  if (first == nullptr || (whole && !source.is_folder() && first->size() == 0)) {
-    throw Error(source.name() + " is empty", "check the step that writes it");
+  if (first == nullptr || (stands_for_file && first->size() == 0)) {
+    throw Error(source.name() + ": it is empty", "check the step that writes it");
   }
 }
 

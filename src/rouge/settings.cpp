@@ -1,14 +1,13 @@
 #include "rouge/settings.h"
 
 #include <array>
-#include <cctype>
-#include <cmath>
 #include <memory>
 #include <set>
 #include <utility>
 
 #include <fmt/core.h>
 
+#include "io/ascii.h"
 #include "io/reader.h"
 #include "text/word_lists.h"
 
@@ -44,10 +43,8 @@ void check_ranges(const RougeOptions& options) {
 
 // "pt-BR" gives "pt".
 std::string language_code(std::string_view tag) {
-  std::string code(tag.substr(0, tag.find_first_of("-_")));
-  for (char& letter : code) letter = std::tolower(static_cast<unsigned char>(letter));
-  const auto is_letter = [](char letter) { return letter >= 'a' && letter <= 'z'; };
-  if (!tag.empty() && (code.size() != 2 || !std::ranges::all_of(code, is_letter))) {
+  std::string code = io::to_lower(tag.substr(0, tag.find_first_of("-_")));
+  if (!tag.empty() && (code.size() != 2 || !std::ranges::all_of(code, io::is_letter))) {
     throw Error(fmt::format("\"{}\" is not a language code", tag),
                 "set `language` to two letters, such as de");
   }
@@ -87,9 +84,11 @@ Named<StopWords> read_stop_words(const std::filesystem::path& path, WordRule rul
   io::Reader reader({path.string()}, input);
   auto words = std::make_shared<std::set<std::string, std::less<>>>();
   while (const auto line = reader.next()) {
-    // An entry of several words, such as "don't", can match no word.
-    std::vector<Word> entry = split_words(line->text(io::Role::document), rule);
-    if (entry.size() == 1) words->insert(std::move(entry[0].text));
+    // An entry that is more than a word, such as "don't" or "mr.", can match none.
+    const std::string text = line->text(io::Role::document);
+    const std::string_view entry = io::trim(text);
+    WordReader word(entry, rule);
+    if (word.next() && word.end() - word.begin() == entry.size()) words->emplace(word.word());
   }
   if (words->empty()) throw Error(path.string() + ": found no stop words", "write one a line");
   std::uint32_t hash = 0x811C9DC5;  // FNV-1a, so that the signature tells lists apart.

@@ -6,11 +6,13 @@
 
 #include <fmt/core.h>
 
+#include "io/ascii.h"
+
 namespace pith::rouge {
 
 bool is_blank_line(const io::Record& record) {
   return record.kind() == io::Record::Kind::line && !record.error() &&
-         record.content().find_first_not_of(" \t\r") == std::string_view::npos;
+         io::trim(record.content()).empty();
 }
 
 Source::Source(const std::string& path, io::InputOptions options, bool whole)

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "text/characters.h"
+#include "text/encoding.h"
+#include "text/sentence_marks.h"
 #include "text/sentences.h"
 
 namespace pith::rouge {
@@ -36,6 +38,20 @@ std::size_t perl_word_limit(std::string_view text, std::size_t words) {
   return text.size();
 }
 
+// The byte after the first mark that can end a sentence, or npos.
+std::size_t after_end_mark(std::string_view text) {
+  for (std::size_t position = 0; position < text.size();) {
+    const char byte = text[position];
+    if ((byte & 0x80) != 0) {
+      if (mark_kind(text::next_code_point(text, position))) return position;
+      continue;
+    }
+    ++position;
+    if (byte == '.' || byte == '!' || byte == '?') return position;
+  }
+  return std::string_view::npos;
+}
+
 std::size_t word_limit(std::string_view text, std::size_t words, WordRule rule) {
   for (WordReader reader(text, rule); reader.next();) {
     if (--words == 0) return reader.end();
@@ -66,6 +82,23 @@ bool has_several_lines(std::string_view text) {
   return text.find_first_not_of(white_space, feed) != std::string_view::npos;
 }
 
+std::vector<std::string_view> find_sentences(std::string_view text, std::string_view language) {
+  const bool has_lines = has_several_lines(text);
+  const std::string_view rest = text.substr(std::min(after_end_mark(text), text.size()));
+  if (!has_lines && !WordReader(rest).next()) return {text};
+
+  // The splitter cuts a long stretch with no end mark into pieces, which are no sentences.
+  std::vector<std::string_view> sentences;
+  std::size_t begin = 0;
+  for (const SentenceRange& range : split_sentences(text, language)) {
+    if (!has_lines && after_end_mark(range.in(text)) == std::string_view::npos) continue;
+    sentences.push_back(text.substr(begin, range.end - begin));
+    begin = range.end;
+  }
+  if (WordReader(text.substr(begin)).next()) sentences.push_back(text.substr(begin));
+  return sentences;
+}
+
 void Summary::assign(std::string_view text, bool is_candidate, const Settings& settings,
                      Vocabulary& vocabulary) {
   const RougeOptions& options = settings.options;
@@ -79,8 +112,8 @@ void Summary::assign(std::string_view text, bool is_candidate, const Settings& s
     add_sentence(text, vocabulary);
   } else if (options.split_summaries ||
              (options.compat == Compat::none && !has_several_lines(whole))) {
-    for (const SentenceRange& range : split_sentences(text, options.language)) {
-      add_sentence(range.in(text), vocabulary);
+    for (const std::string_view sentence : find_sentences(text, options.language)) {
+      add_sentence(sentence, vocabulary);
     }
   } else {
     while (!text.empty()) add_sentence(take_line(text), vocabulary);

@@ -20,6 +20,9 @@ std::string_view within_limit(std::string_view text, bool is_candidate, const Se
 /// Whether `text` has a line break between two things that are not white space.
 bool has_several_lines(std::string_view text);
 
+/// The sentences that pith's splitter finds. `language` may be empty.
+std::vector<std::string_view> find_sentences(std::string_view text, std::string_view language);
+
 /// A candidate or a reference as tokens. Keep one for many texts: it reuses its memory.
 class Summary {
  public:

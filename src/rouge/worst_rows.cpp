@@ -1,10 +1,13 @@
 #include "rouge/worst_rows.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include <fmt/core.h>
 
 #include "rouge/summary.h"
+#include "text/language.h"
+#include "text/word_lists.h"
 
 namespace pith::rouge {
 namespace {
@@ -117,6 +120,14 @@ WordChanges word_changes(const WorstRow& row, const Settings& settings) {
                        std::min(wanted[token], count_of(before.counts, token));
     if (change == 0) continue;
     (change < 0 ? changes.lost : changes.gained).emplace_back(vocabulary.spelling(token));
+  }
+  // Only the first few are listed, and "the" says little.
+  const std::string& language = settings.options.language;
+  const WordLists& lists =
+      WordLists::of(language.empty() ? detect_language(before.text) : language);
+  for (std::vector<std::string>* words : {&changes.lost, &changes.gained}) {
+    std::stable_partition(words->begin(), words->end(),
+                          [&](const std::string& word) { return !lists.is_stop_word(word); });
   }
   const Matches matches{wanted, before.counts, now.counts};
   for (std::size_t index = 0; index < std::min(references.size(), max_shown_references); ++index) {

@@ -1,0 +1,54 @@
+// Times the ROUGE library on a file of records: bench_rouge RECORDS
+
+#include "pith/rouge.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <exception>
+
+#include <fmt/core.h>
+
+#include "io/reader.h"
+
+namespace {
+
+template <typename Action>
+double best_seconds(const Action& action) {
+  std::chrono::duration<double> best = std::chrono::hours(1);
+  for (int repeat = 0; repeat < 3; ++repeat) {
+    const auto start = std::chrono::steady_clock::now();
+    action();
+    best = std::min<std::chrono::duration<double>>(best, std::chrono::steady_clock::now() - start);
+  }
+  return best.count();
+}
+
+void run(const char* path) {
+  using pith::io::Role;
+  std::vector<pith::RougeExample> examples;
+  pith::io::Reader reader({path}, {});
+  while (const auto record = reader.next()) {
+    examples.push_back({record->text(Role::candidate), record->texts(Role::reference)});
+  }
+  const pith::RougeOptions options{.stem = true, .threads = 1};
+  const double together = best_seconds([&] { pith::score_rouge(examples, options); });
+  const double apart = best_seconds([&] {
+    for (const pith::RougeExample& example : examples) {
+      pith::score_rouge(example.candidate, example.references[0], options);
+    }
+  });
+  fmt::print("one call: {:.0f} pairs/s; a call a pair: {:.0f} pairs/s\n",
+             examples.size() / together, examples.size() / apart);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    run(argc > 1 ? argv[1] : "-");
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 2;
+  }
+}
