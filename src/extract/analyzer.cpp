@@ -154,7 +154,7 @@ class CorpusBuilder {
 }  // namespace
 
 Lexicon::Lexicon(std::string_view language, bool stem)
-    : lists_(&WordLists::of(language)),
+    : language_(language), stem_(stem), lists_(&WordLists::of(language)),
       words_({}, language == "tr" || language == "az" ? WordRule::turkic : WordRule::unicode) {
   if (stem) stemmer_ = language.empty() || language == "en" ? nltk_porter_stem : snowball_stemmer(language);
 }
@@ -162,14 +162,8 @@ Lexicon::Lexicon(std::string_view language, bool stem)
 void Lexicon::reset() {
   for (const Token stem : used_stems_) token_of_stem_[stem] = unused;
   used_stems_.clear();
-  constexpr std::size_t most_words = 1 << 19;  // So that memory stays flat over endless input.
-  if (entries_.size() > most_words) {
-    words_.clear();
-    stems_.clear();
-    entries_.clear();
-    stem_numbers_.clear();
-    token_of_stem_.clear();
-  }
+  constexpr std::size_t most_words = 120'000;  // So that memory stays flat over endless input.
+  if (entries_.size() > most_words) *this = Lexicon(language_, stem_);
 }
 
 void Lexicon::learn(std::string_view word) {
@@ -208,12 +202,13 @@ Corpus Analyzer::analyze(std::span<const Document> documents, std::string_view q
     corpus.language = language;
     corpus.tokens.reserve(bytes / 4);
     corpus.terms.reserve(std::min<std::size_t>(bytes / 4, 2048));
-    lexicon.reset();
+    lexicon.reset();  // In case the last call threw.
     CorpusBuilder builder(corpus, lexicon);
     for (const Document& document : documents) builder.add(document, last_kind);
     if (corpus.sentences.empty()) continue;
     corpus.query = builder.encode(query);
     for (const std::string& text : references) corpus.references.push_back(builder.encode(text));
+    lexicon.reset();
     return corpus;
   }
   return {};

@@ -17,7 +17,7 @@ class Lexicon {
   Lexicon(std::string_view language, bool stem);
 
   WordRule rule() const { return words_.rule(); }
-  /// Starts on a new corpus.
+  /// Ends a corpus: its tokens lose their meaning.
   void reset();
 
   /// The token of a folded word. A new one is added to `terms`.
@@ -46,6 +46,8 @@ class Lexicon {
 
   void learn(std::string_view word);
 
+  std::string language_;
+  bool stem_;
   const WordLists* lists_;
   Stemmer stemmer_;
   Vocabulary words_;

@@ -66,7 +66,9 @@ std::size_t Features::pair_slot(Token first, Token second) const {
 }
 
 void Features::count_pairs() {
-  pairs_.resize(std::bit_ceil(std::min<std::size_t>(16 * corpus_.tokens.size(), 1 << 26)));
+  // In a very long text most pairs recur anyway, so fewer slots will do.
+  const std::size_t size = corpus_.tokens.size();
+ pairs_.resize(std::bit_ceil(std::min(16 * size, std::max<std::size_t>(size, 1 << 22))));
   for (std::size_t row = 0; row < corpus_.size(); ++row) {
     const std::span<const Token> words = corpus_.words(row);
     for (std::size_t at = 1; at < words.size(); ++at) {

@@ -29,7 +29,7 @@ Scores grow_summary(const Task& task, const ValueWith& value_with, const Add& ad
     if (alone.empty()) alone = values;
     // Past 64 sentences, steps grow with the summary, or time would be quadratic.
     const std::size_t before = selection.chosen().size();
-    if (selection.take_best(values, 1 + before / 64) == 0) break;
+    if (selection.take_best(values, before < 64 ? 1 : before / 8) == 0) break;
     for (const std::uint32_t row : std::span(selection.chosen()).subspan(before)) add(row);
   }
   return alone;

@@ -13,9 +13,23 @@
 namespace pith::extract {
 namespace {
 
-/// Fragments and boilerplate are a last resort, whatever their score.
-bool is_substantial(const Sentence& sentence) {
-  return sentence.words >= 7 && sentence.copies < 2;
+bool is_boilerplate(const Sentence& sentence) {
+  return sentence.copies >= 2;
+}
+
+/// Fragments, small talk and boilerplate are a last resort, whatever their score.
+bool is_substantial(const Task& task, std::size_t row) {
+  const Sentence& sentence = task.corpus.sentences[row];
+  return sentence.words >= 6 && task.selection.vectors()[row].size() >= 4 && !is_boilerplate(sentence);
+}
+
+/// ROUGE counts "of the" like any words, and cannot see that "He denied it." needs the sentence
+/// before. A reader minds both.
+double readability(const Task& task, std::size_t row) {
+  const std::span<const Token> words = task.corpus.words(row);
+  const double content = static_cast<double>(task.selection.vectors()[row].size()) / static_cast<double>(words.size());
+  const bool dangling = task.corpus.sentences[row].position > 0 && task.corpus.terms[words[0]].roles.has(WordRole::backward);
+  return std::min(0.6 + content, 1.0) * (dangling ? 0.93 : 1);
 }
 
 struct Candidate {
@@ -102,9 +116,8 @@ void choose(const Task& task, Draft& draft) {
   Selection& selection = task.selection;
   std::vector<Candidate> candidates;
   for (std::uint32_t row = 0; row < task.corpus.size(); ++row) {
-    const Sentence& sentence = task.corpus.sentences[row];
     const bool wanted = selection.query_found() && selection.tier(row) == 2;
-    if (!is_substantial(sentence) && !wanted) continue;
+    if (!is_substantial(task, row) && !wanted) continue;
     candidates.push_back({selection.tier(row), static_cast<float>(draft.merit(row)), row});
   }
   take_greedily(candidates, draft, selection);
@@ -130,10 +143,21 @@ Scores appraise(const Task& task, const Features& features, const WordChances& c
     const double size = task.corpus.sentences[row].words;
     const auto [words, pairs] = task.weights->sentences(features.of_sentence(row, chances));
     const double share = trust * words + (1 - trust) * draft.expected_words(row) / size;
-    scores[row] = (share + pair_weight * pairs) / (1 + pair_weight) * task.selection.relevance_weight(row);
+    scores[row] = (share + pair_weight * pairs) / (1 + pair_weight) * task.selection.relevance_weight(row) * readability(task, row);
     draft.set_worth(row, scores[row] * size);
   }
   return scores;
+}
+
+/// What was passed over may be all there is. Fragments go in document order, boilerplate last.
+void take_leftovers(const Task& task, Scores scores) {
+  Selection& selection = task.selection;
+  const bool far_short = selection.counts_sentences() ? !selection.is_full() : 2 * selection.used() < selection.limit();
+  if (!far_short && !selection.holds_everything()) return;
+  for (std::size_t row = 0; row < scores.size(); ++row) {
+    if (!is_substantial(task, row)) scores[row] = is_boilerplate(task.corpus.sentences[row]) ? -2 : -1;
+  }
+  selection.take_best(scores);
 }
 
 }  // namespace
@@ -147,9 +171,7 @@ Scores learned(const Task& task) {
   Scores scores = appraise(task, features, chances, draft);
   choose(task, draft);
 
-  // What was passed over may still be all there is.
-  const bool far_short = selection.counts_sentences() ? !selection.is_full() : 2 * selection.used() < selection.limit();
-  if (far_short || selection.holds_everything()) selection.take_best(scores);
+  take_leftovers(task, scores);
   return scores;
 }
 

@@ -37,6 +37,14 @@ constexpr std::array<Script, 14> scripts = {{{USCRIPT_LATIN, "", 1},
                                              {USCRIPT_TAMIL, "ta", 1},
                                              {USCRIPT_BENGALI, "bn", 1}}};
 
+/// Letters that give a language away in a text too short to have many function words.
+constexpr std::array<std::pair<std::string_view, std::u32string_view>, 6> telltale_letters = {
+    {{"de", U"ß"}, {"es", U"ñ"}, {"pl", U"łąężź"}, {"tr", U"ğışİ"}, {"uk", U"їєі"}, {"vi", U"ơưạảếệốộớờ"}}};
+
+std::size_t row_of(std::string_view language) {
+  return &WordLists::of(language) - WordLists::all().data();
+}
+
 /// The row of `scripts`, or one past the last.
 std::size_t script_of(char32_t letter) {
   if (letter < 0x250) return 0;
@@ -71,6 +79,7 @@ class Evidence {
         if (!is_alphabetic(character)) return false;
         const std::size_t row = script_of(character);
         if (row < scripts.size()) letters_[row] += scripts[row].weight;
+ if (character >= 0x80) count_telltale(character);
         return true;
       });
       // A lone ASCII letter is an initial or a symbol as often as a word.
@@ -96,13 +105,17 @@ class Evidence {
     const auto* best = std::ranges::max_element(votes_);
     // Prose is a quarter to a half function words; far fewer are chance matches.
     if (*best == 0 || *best * 12 < words_) return script.language;
-    const auto languages = WordLists::all();
-    const WordLists& usual = WordLists::of(script.language);
-    const bool tied = votes_[&usual - languages.data()] == *best;
-    return tied ? usual.code() : languages[best - votes_.begin()].code();
+    const std::size_t usual = row_of(script.language);
+    return WordLists::all()[votes_[usual] == *best ? usual : best - votes_.begin()].code();
   }
 
  private:
+  void count_telltale(char32_t letter) {
+    for (const auto& [language, letters] : telltale_letters) {
+      if (letters.find(letter) != std::u32string_view::npos) ++votes_[row_of(language)];
+    }
+  }
+
   std::array<int, scripts.size()> letters_{};
   std::array<int, 64> votes_{};
   int words_ = 0;

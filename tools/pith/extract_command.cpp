@@ -136,8 +136,7 @@ void add_extract_command(CLI::App& app, Console& console) {
   const auto arguments = std::make_shared<Arguments>();
   ExtractOptions& options = arguments->extract;
   add_budget_options(*command, options.budget, "3 sentences");
-  const CLI::Option* method = command->add_option("--method", options.method, "How to choose (default: learned)")
-      ->check(CLI::IsMember(extract_methods()));
+  const CLI::Option* method = command->add_option("--method", options.method, "learned (the default), lead, tfidf, textrank, lexrank, pacsum, centroid,\nkl, gsg, random or oracle")->type_name("NAME");
   command->add_option("--query", options.query, "Prefer sentences about this");
   command->add_flag("--combine", arguments->job.combine, "One summary of all the files");
   command->add_flag("--cite", arguments->cite, "In plain output, name each sentence's source");

@@ -77,6 +77,7 @@ void run(const Arguments& arguments, Console& console) {
     console.warn(fmt::format("left out {} of {} records, whose document or summary has no words",
                              examples.size() - result.examples, examples.size()));
   }
+  if (result.fitted.rouge1 < result.built_in.rouge1) console.warn("the built-in weights score higher on these documents");
   weights.write(result.weights);
   weights.commit();
   const std::string text = report(result, arguments.json);
