@@ -1,2 +1,2 @@
-include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/../embed.cmake)
 pith_embed(sentence_weights sentence_weights.json)

@@ -1,6 +1,6 @@
 find_library(STEMMER_LIBRARY stemmer REQUIRED)
 target_link_libraries(pith_internals INTERFACE ${STEMMER_LIBRARY})
 
-include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/../embed.cmake)
 file(GLOB languages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/languages/*.txt)
 pith_embed(languages ${languages})
