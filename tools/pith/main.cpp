@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include "commands.h"
+#include "help_format.h"
 #include "pith/model.h"
 
 namespace {
@@ -22,12 +23,14 @@ void run(int argc, char** argv, pith::cli::Console& console) {
   app.set_version_flag("--version", [] {
     return "pith " PITH_VERSION " (" + std::string(pith::vector_instructions()) + ")";
   });
+  app.formatter(std::make_shared<pith::cli::HelpFormat>());
   app.require_subcommand(1);
   pith::cli::add_summarize_command(app, console);
   pith::cli::add_extract_command(app, console);
   pith::cli::add_fit_command(app, console);
   pith::cli::add_rouge_command(app, console);
   pith::cli::add_generate_command(app, console);
+  pith::cli::add_models_command(app, console);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

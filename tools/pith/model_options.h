@@ -9,6 +9,8 @@ namespace pith::cli {
 /// file. `console` must outlive `source`.
 void show_downloads(ModelSource& source, Console& console);
 
+void add_revision_option(CLI::App& command, ModelSource& source);
+
 /// Adds -m (or PITH_MODEL), --revision and --offline, and shows downloads.
 void add_model_options(CLI::App& command, ModelSource& source, Console& console);
 
