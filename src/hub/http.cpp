@@ -143,14 +143,15 @@ std::optional<std::string> origin_of(const std::string& url) {
   }
   const auto part = [&](CURLUPart which) {
     char* text = nullptr;
-    PITH_FUNCTION(curl(), curl_url_get)(parsed.get(), which, &text, CURLU_DEFAULT_PORT);
+    PITH_FUNCTION(curl(), curl_url_get)(parsed.get(), which, &text, CURLU_NO_DEFAULT_PORT);
     std::string copy = io::to_lower(text == nullptr ? "" : text);
     PITH_FUNCTION(curl(), curl_free)(text);
     return copy;
   };
   const std::string scheme = part(CURLUPART_SCHEME);
   if (scheme != "http" && scheme != "https") return std::nullopt;
-  return fmt::format("{}://{}:{}", scheme, part(CURLUPART_HOST), part(CURLUPART_PORT));
+  const std::string port = part(CURLUPART_PORT);
+  return fmt::format("{}://{}{}{}", scheme, part(CURLUPART_HOST), port.empty() ? "" : ":", port);
 }
 
 std::string escape_for_url(std::string_view text, std::string_view kept) {

@@ -50,7 +50,7 @@ class Http {
   void* handle_;
 };
 
-/// Such as "https://huggingface.co:443", or nothing if `url` is not an HTTP address.
+/// The scheme, the host, and the port unless it is the usual one. Nothing if `url` is not HTTP.
 std::optional<std::string> origin_of(const std::string& url);
 
 /// Percent-encodes all but unreserved characters and those in `kept`.

@@ -50,8 +50,8 @@ struct ModelFiles::State {
     if (source.offline || !variable.empty()) {
       const std::string problem =
           refresh          ? "cannot ask the hub"
-          : commit.empty() ? fmt::format("no such folder, and the cache has no such model{}",
-                                         source.revision == "main" ? "" : " or revision")
+          : commit.empty() ? fmt::format("it is neither a folder nor a cached model{}",
+                                         source.revision == "main" ? "" : " at that revision")
                            : fmt::format("{} is not in the cache", file);
       throw Error(fmt::format("{}: {}, and pith is offline", source.name, problem),
                   source.offline ? "run once without `offline`" : "run once without " + variable);

@@ -154,8 +154,9 @@ Vocabulary read_vocab_and_merges(const std::filesystem::path& vocab,
   const auto file = std::make_shared<std::string>(read_file(merges));
   vocabulary.storage.push_back(file);
   std::string_view rest = without_byte_order_mark(*file);
+  if (rest.empty()) throw Error(merges.string() + ": the file is empty, expected a list of merges");
   for (int number = 1; !rest.empty(); ++number) {
-    const std::string_view line = io::take_line(rest);
+    const std::string_view line = io::trim(io::take_line(rest));
     if (line.empty() || line.starts_with("#version")) continue;
     try {
       add_merge(line, vocabulary);

@@ -102,7 +102,7 @@ TEST_F(Download, WithNoNetworkAModelWithWeightsRunsAndOneWithoutSaysWhy) {
 
 TEST_F(Download, OfflineNamesWhatForbadeTheNetwork) {
   source.offline = true;
-  EXPECT_THAT(failure(), AllOf(HasSubstr("the cache has no such model"), HasSubstr("`offline`")));
+  EXPECT_THAT(failure(), AllOf(HasSubstr("nor a cached model"), HasSubstr("`offline`")));
   source.offline = false;
   const ModelFiles only_config(source);
   server.take_requests();

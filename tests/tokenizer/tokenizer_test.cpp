@@ -148,9 +148,11 @@ TEST(Tokenizer, ByteLevelTextComesBackAsItWas) {
 TEST(Tokenizer, MergesSavedOnWindowsReadTheSame) {
   const Copy copy("bart", {"vocab.json", "merges.txt"});
   std::string saved = "\xEF\xBB\xBF";
-  for (const std::string& line : test::lines_of(copy.read("merges.txt"))) saved += line + "\r\n";
+  for (const std::string& line : test::lines_of(copy.read("merges.txt"))) saved += line + " \r\n";
   copy.write("merges.txt", saved + "\r\n");
   expect_agreement(*copy.load(), expected_for("bart"));
+  copy.write("merges.txt", "");
+  EXPECT_THAT(copy.error(), HasSubstr("merges.txt: the file is empty"));
   copy.write("merges.txt", "t h\nthe\n");
   EXPECT_THAT(copy.error(), HasSubstr("merges.txt:2: found the merge \"the\""));
 }
