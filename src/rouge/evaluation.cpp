@@ -47,6 +47,10 @@ Plan make_plan(const Request& request) {
     options.metrics.push_back(rule.metric);
   }
   Plan plan{std::move(gate), Settings(std::move(options))};
+  if (request.inputs.candidate_text && request.inputs.reference_texts.empty() &&
+      plan.settings.any(&Metric::needs_references)) {
+    throw Error("the text has no reference", "give one with `reference`");
+  }
   while (plan.settings.metrics[plan.primary].name != primary) ++plan.primary;
   return plan;
 }
@@ -93,7 +97,10 @@ class Run {
       }
     }
     for (const auto& batch : waiting) process(batch);
-    if (request_.per_example != nullptr) request_.per_example->commit();
+    // A run that scored nothing leaves an earlier file as it was.
+    io::Writer* writer = request_.per_example;
+    if (writer != nullptr && (aggregate_.rows() > 0 || !writer->sink().replaces_file()))
+      writer->commit();
     conclude();
     return std::move(result_);
   }

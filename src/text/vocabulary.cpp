@@ -6,6 +6,33 @@
 #include <utility>
 
 namespace pith {
+namespace {
+
+template <typename Number>
+std::uint64_t load(const char* bytes) {
+  Number number = 0;
+  std::memcpy(&number, bytes, sizeof number);
+  return number;
+}
+
+// Loads that overlap, since reading back a copy of variable length stalls the processor.
+PackedWord packed(std::string_view word) {
+  const char* bytes = word.data();
+  const std::size_t size = word.size();
+  const auto ending = [&](std::uint64_t bits, std::size_t from) { return bits << 8 * from; };
+  if (size >= 8) {
+    const std::uint64_t rest = load<std::uint64_t>(bytes + size - 8) >> 8U >> 8 * (15 - size);
+    return {{load<std::uint64_t>(bytes), rest | size << 56U}};
+  }
+  const std::uint64_t head =
+      size >= 4
+          ? load<std::uint32_t>(bytes) | ending(load<std::uint32_t>(bytes + size - 4), size - 4)
+          : load<std::uint8_t>(bytes) | ending(load<std::uint8_t>(bytes + size / 2), size / 2) |
+                ending(load<std::uint8_t>(bytes + size - 1), size - 1);
+  return {{head, size << 56U}};
+}
+
+}  // namespace
 
 inline Vocabulary::Table::Slot& Vocabulary::Table::slot_of(const PackedWord& word) {
   const auto [head, tail] = word.bits;
@@ -40,14 +67,10 @@ inline Token Vocabulary::Table::find_or_add(const PackedWord& word, const Make& 
 
 template <typename Make>
 Token Vocabulary::Table::find_or_add(std::string_view word, const Make& make) {
-  if (!word.empty() && word.size() < sizeof(PackedWord)) {
-    PackedWord packed{{0, word.size() << 56U}};
-    std::memcpy(packed.bits.data(), word.data(), word.size());
-    return find_or_add(packed, make);
-  }
-  const auto [entry, added] = long_words_.try_emplace(std::string(word));
-  if (added) entry->second = make();
-  return entry->second;
+  if (!word.empty() && word.size() < sizeof(PackedWord)) return find_or_add(packed(word), make);
+  const auto found = long_words_.find(word);
+  return found != long_words_.end() ? found->second
+                                    : long_words_.emplace(word, make()).first->second;
 }
 
 Vocabulary::Vocabulary(Stemmer stemmer, WordRule rule,

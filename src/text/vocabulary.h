@@ -63,12 +63,16 @@ class Vocabulary {
       PackedWord word{};  // Empty in a free slot.
       Token token = 0;
     };
+    struct Hash : std::hash<std::string_view> {
+      using is_transparent = void;
+    };
+
     Slot& slot_of(const PackedWord& word);
     void grow();
 
     std::vector<Slot> slots_ = std::vector<Slot>(256);
     std::size_t used_ = 0;
-    std::unordered_map<std::string, Token> long_words_;
+    std::unordered_map<std::string, Token, Hash, std::equal_to<>> long_words_;
   };
 
   Token learn(std::string_view word);

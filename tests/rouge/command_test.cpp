@@ -130,6 +130,9 @@ TEST_F(RougeCommand, RefusesInputThatDoesNotLineUp) {
   expect_refusal("empty.txt 11.txt", "empty.txt: it is empty; check");
   expect_refusal("empty.txt 11.txt --whole", "empty.txt: it is empty; check");
   expect_refusal("missing.txt 11.txt", "missing.txt");
+  expect_refusal("-c text", "give one with --reference");
+  expect_refusal("no_ids.jsonl --per-example -o run.jsonl", "2 of 2 rows");
+  EXPECT_EQ(read("run.jsonl"), record("1", "a") + record("2", "b"));
   expect_refusal("11.txt", "11.txt:1: plain text has no references");
   expect_refusal("no_ids.jsonl", "no_ids.jsonl:1: there is no candidate field");
   expect_refusal("twice.jsonl", "twice.jsonl:3: duplicate id \"1\", first on line 1");

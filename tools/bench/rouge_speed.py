@@ -81,9 +81,7 @@ def time_one_pair(folder: Path) -> None:
     files = [f"--prediction_filepattern={candidate}", f"--target_filepattern={reference}"]
     options = ["--use_stemmer", f"--output_filename={folder / 'scores.csv'}"]
     peer = best_seconds([sys.executable, "-m", "rouge_score.rouge", *files, *options], 3)
-    print(
-        f"one pair: pith {pith * 1000:.1f} ms, rouge_score {peer * 1000:.0f} ms, 1/{peer / pith:.0f}"
-    )
+    print(f"one pair: pith {pith * 1000:.1f} ms, rouge_score {peer:.2f} s, 1/{peer / pith:.0f}")
 
 
 def measure(label: str, *arguments: str | Path) -> None:
