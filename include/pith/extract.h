@@ -29,8 +29,8 @@ struct ExtractBudget {
 struct ExtractOptions {
   std::string method = "learned";  ///< One of extract_methods().
   ExtractBudget budget;
-  std::string query;     ///< Prefers sentences about this.
-  std::string language;  ///< An ISO 639-1 code. By default it is detected.
+  std::string query;              ///< Prefers sentences about this.
+  std::string language;           ///< An ISO 639-1 code. By default it is detected.
   std::filesystem::path weights;  ///< For `learned`, from fit_weights(). By default, built in.
   std::uint64_t seed = 0;         ///< For `random`.
   bool all = false;               ///< Lists every sentence and heading, not only those chosen.

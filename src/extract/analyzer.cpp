@@ -1,57 +1,14 @@
 #include "extract/analyzer.h"
 
 #include <algorithm>
-#include <array>
 
+#include "extract/punctuation.h"
 #include "pith/error.h"
-#include "text/code_points.h"
 #include "text/language.h"
-#include "text/sentence_marks.h"
 #include "text/sentences.h"
 
 namespace pith::extract {
 namespace {
-
-std::uint8_t at_most_255(std::size_t count) {
-  return static_cast<std::uint8_t>(std::min<std::size_t>(count, 255));
-}
-
-enum Mark : std::uint8_t { none, comma, quote, bracket, colon, question, symbol, wide, marks };
-
-Mark mark_of(char32_t character) {
-  constexpr std::array<std::u32string_view, wide> characters = {
-      U"", U",;，、；،", U"\"“”„«»「」`", U"()[]（）", U":：", U"?!？！؟", U"{}<>=+*|/\\@#_^~©•"};
-  for (std::uint8_t mark = comma; mark < wide; ++mark) {
-    if (characters[mark].find(character) != std::u32string_view::npos) return Mark{mark};
-  }
-  return none;
-}
-
-Punctuation read_punctuation(std::string_view text) {
-  static const std::array<Mark, 256> mark_of_byte = [] {
-    std::array<Mark, 256> table{};
-    for (char32_t byte = 0; byte < 0x80; ++byte) table[byte] = mark_of(byte);
-    for (const int lead : {0xC2, 0xD8, 0xE2, 0xE3, 0xEF}) table[lead] = wide;
-    return table;
-  }();
-  std::array<std::size_t, marks> counts{};
-  for (std::size_t position = 0; position < text.size(); ++position) {
-    const Mark mark = mark_of_byte[static_cast<unsigned char>(text[position])];
-    if (mark != none) ++counts[mark == wide ? mark_of(code_point_at(text, position).value) : mark];
-  }
-  const std::size_t end = skip_back_while(text, text.size(), [](char32_t character) {
-    return !is_alphanumeric(character) && !mark_kind(character);
-  });
-  return {.commas = at_most_255(counts[comma]),
-          .quotes = at_most_255(counts[quote]),
-          .brackets = at_most_255(counts[bracket]),
-          .colons = at_most_255(counts[colon]),
-          .questions = at_most_255(counts[question]),
-          .symbols = at_most_255(counts[symbol]),
-          .has_end_mark = mark_kind(code_point_before(text, end).value).has_value() ||
-                          text.ends_with(']'),
-          .starts_in_lower_case = kind_of(code_point_at(text, 0).value) == CharacterKind::lower};
-}
 
 class CorpusBuilder {
  public:
@@ -59,10 +16,12 @@ class CorpusBuilder {
 
   /// Blocks up to `last_kind` hold sentences; of the others only headings are listed.
   void add(const Document& document, BlockKind last_kind) {
-    corpus_.sources.push_back({.first_passage = static_cast<std::uint32_t>(corpus_.passages.size())});
+    corpus_.sources.push_back(
+        {.first_passage = static_cast<std::uint32_t>(corpus_.passages.size())});
     since_heading_ = 255;
     for (const Block& block : document.blocks) {
-      const std::string_view text = std::string_view(document.text).substr(block.begin, block.end - block.begin);
+      const std::string_view text =
+          std::string_view(document.text).substr(block.begin, block.end - block.begin);
       if (block.kind <= last_kind) {
         add_sentences(text, block.begin);
       } else if (block.kind == BlockKind::heading) {
@@ -75,9 +34,7 @@ class CorpusBuilder {
 
   std::vector<Token> encode(std::string_view text) {
     std::vector<Token> tokens;
-    for (WordReader words(text, lexicon_.rule()); words.next();) {
-      tokens.push_back(lexicon_.token(words.word(), corpus_.terms));
-    }
+    lexicon_.encode(text, tokens, corpus_.terms);
     return tokens;
   }
 
@@ -93,15 +50,7 @@ class CorpusBuilder {
 
   void add_sentence(std::string_view text, bool opens_block) {
     const std::size_t first = corpus_.tokens.size();
-    std::size_t capitals = 0;
-    for (WordReader words(text, lexicon_.rule()); words.next();) {
-      const Token token = lexicon_.token(words.word(), corpus_.terms);
-      const bool capital = is_capital(code_point_at(text, words.begin()).value) &&
-                           corpus_.tokens.size() > first;
-      corpus_.terms[token].capitals += capital ? 1 : 0;
-      capitals += capital ? 1 : 0;
-      corpus_.tokens.push_back(token);
-    }
+    lexicon_.encode(text, corpus_.tokens, corpus_.terms);
     if (corpus_.tokens.size() == first) return;
     Sentence sentence{.first_token = static_cast<std::uint32_t>(first),
                       .words = static_cast<std::uint32_t>(corpus_.tokens.size() - first),
@@ -110,8 +59,11 @@ class CorpusBuilder {
                       .position = corpus_.sources.back().sentences++,
                       .since_heading = at_most_255(since_heading_++),
                       .opens_block = opens_block,
-                      .punctuation = read_punctuation(text)};
-    sentence.punctuation.capitals = at_most_255(capitals);
+                      .punctuation = read_punctuation(text, capitals_)};
+    for (const std::size_t position : capitals_) {
+      const Token token = lexicon_.first_token(text.substr(position), corpus_.terms);
+      ++corpus_.terms[token].capitals;
+    }
     add_unless_copy(sentence);
   }
 
@@ -148,38 +100,11 @@ class CorpusBuilder {
   Corpus& corpus_;
   Lexicon& lexicon_;
   std::vector<std::uint32_t> slots_;  // A node-based set would outweigh the sentences.
+  std::vector<std::size_t> capitals_;
   std::size_t since_heading_ = 0;
 };
 
 }  // namespace
-
-Lexicon::Lexicon(std::string_view language, bool stem)
-    : language_(language), stem_(stem), lists_(&WordLists::of(language)),
-      words_({}, language == "tr" || language == "az" ? WordRule::turkic : WordRule::unicode) {
-  if (stem) stemmer_ = language.empty() || language == "en" ? nltk_porter_stem : snowball_stemmer(language);
-}
-
-void Lexicon::reset() {
-  for (const Token stem : used_stems_) token_of_stem_[stem] = unused;
-  used_stems_.clear();
-  constexpr std::size_t most_words = 120'000;  // So that memory stays flat over endless input.
-  if (entries_.size() > most_words) *this = Lexicon(language_, stem_);
-}
-
-void Lexicon::learn(std::string_view word) {
-  Entry entry{.stem = static_cast<Token>(token_of_stem_.size()),
-              .roles = lists_->roles(word),
-              .number = kind_of(code_point_at(word, 0).value) == CharacterKind::digit,
-              .letters = at_most_255(count_code_points(word))};
-  // A stop word or a number shares its token with nothing, so it needs no second table.
-  if (stemmer_ && !entry.number && !entry.roles.has(WordRole::stop)) {
-    const Token stem = stems_.token(stemmer_(word));
-    if (stem == stem_numbers_.size()) stem_numbers_.push_back(entry.stem);
-    entry.stem = stem_numbers_[stem];
-  }
-  if (entry.stem == token_of_stem_.size()) token_of_stem_.push_back(unused);
-  entries_.push_back(entry);
-}
 
 Analyzer::Analyzer(std::string_view language, bool stem)
     : language_(language.empty() ? "" : language_code(language)), stem_(stem) {}

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -10,12 +11,16 @@
 
 namespace pith::extract {
 
+inline std::uint8_t at_most_255(std::size_t count) {
+  return static_cast<std::uint8_t>(std::min<std::size_t>(count, 255));
+}
+
 /// What the words that share a token have in common.
 struct Term {
   WordRoles roles;
   bool number = false;
   bool in_heading = false;
-  std::uint8_t letters = 0;     ///< Of its first spelling.
+  std::uint8_t letters = 0;    ///< Of its first spelling.
   std::uint32_t capitals = 0;  ///< Uses with a capital, a sentence's first word aside.
 
   bool is_content() const { return !roles.has(WordRole::stop); }
@@ -38,11 +43,11 @@ struct Punctuation {
 struct Sentence {
   std::uint32_t first_token = 0;
   std::uint32_t words = 0;
-  std::uint32_t passage = 0;   ///< Its place in Corpus::passages.
-  std::uint32_t source = 0;    ///< Its document.
-  std::uint32_t position = 0;  ///< Among that document's sentences.
-  std::uint8_t copies = 0;     ///< Later ones in the same document.
-  std::uint8_t echoes = 0;     ///< Copies in other documents.
+  std::uint32_t passage = 0;       ///< Its place in Corpus::passages.
+  std::uint32_t source = 0;        ///< Its document.
+  std::uint32_t position = 0;      ///< Among that document's sentences.
+  std::uint8_t copies = 0;         ///< Later ones in the same document.
+  std::uint8_t echoes = 0;         ///< Copies in other documents.
   std::uint8_t since_heading = 0;  ///< 255 if that is far back, or there is none.
   bool opens_block = false;
   Punctuation punctuation;
@@ -72,7 +77,9 @@ struct Corpus {
   std::vector<std::vector<Token>> references;
 
   std::size_t size() const { return sentences.size(); }
-  bool is_cluster() const { return !sentences.empty() && sentences[0].source != sentences.back().source; }
+  bool is_cluster() const {
+    return !sentences.empty() && sentences[0].source != sentences.back().source;
+  }
 
   std::span<const Token> words(std::size_t sentence) const {
     return std::span(tokens).subspan(sentences[sentence].first_token, sentences[sentence].words);

@@ -9,7 +9,8 @@ namespace {
 double expected_size(const Corpus& corpus, const Selection& selection) {
   const auto limit = static_cast<double>(selection.limit());
   if (!selection.counts_sentences()) return limit;
-  const double mean = static_cast<double>(corpus.tokens.size()) / static_cast<double>(corpus.size());
+  const double mean =
+      static_cast<double>(corpus.tokens.size()) / static_cast<double>(corpus.size());
   // A summary's sentences are on the long side, even where most of the text is chatter.
   return limit * 1.1 * std::max(mean, 18.0);
 }

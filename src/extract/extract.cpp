@@ -39,7 +39,8 @@ std::vector<ExtractedSentence> describe_all(std::span<const Document> documents,
   std::vector<ExtractedSentence> sentences;
   sentences.reserve(corpus.passages.size());
   for (std::size_t place = 0, source = 0; place < corpus.passages.size(); ++place) {
-    while (source + 1 < corpus.sources.size() && corpus.sources[source + 1].first_passage <= place) {
+    while (source + 1 < corpus.sources.size() &&
+           corpus.sources[source + 1].first_passage <= place) {
       ++source;
     }
     sentences.push_back(describe(documents, corpus, source, place));
@@ -53,7 +54,7 @@ struct Extractor::State {
   explicit State(ExtractOptions given)
       : options(std::move(given)),
         method(method_named(options.method)),
-        analyzer(options.language, method.stems) {
+        analyzer(options.language, method.stems || !options.query.empty()) {
     extract::check_budget(options.budget);
     if (method.run == extract::learned) {
       weights = options.weights.empty() ? extract::Weights::built_in()
@@ -69,7 +70,8 @@ struct Extractor::State {
   extract::Weights weights;
 };
 
-Extractor::Extractor(ExtractOptions options) : state_(std::make_unique<State>(std::move(options))) {}
+Extractor::Extractor(ExtractOptions options)
+    : state_(std::make_unique<State>(std::move(options))) {}
 Extractor::Extractor(Extractor&& other) noexcept = default;
 Extractor::~Extractor() = default;
 
@@ -93,7 +95,8 @@ Extraction Extractor::extract_within(std::span<const Document> documents,
   std::function<std::size_t(std::size_t)> cost;
   if (budget.cost) cost = [&](std::size_t row) { return budget.cost(describe_row(row).text); };
   extract::Selection selection(corpus, budget, cost);
-  const extract::Scores scores = state_->method.run({corpus, selection, &state_->weights, options.seed});
+  const extract::Scores scores =
+      state_->method.run({corpus, selection, &state_->weights, options.seed});
 
   result.language = corpus.language;
   result.query_found = options.query.empty() || selection.query_found();

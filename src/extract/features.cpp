@@ -68,7 +68,7 @@ std::size_t Features::pair_slot(Token first, Token second) const {
 void Features::count_pairs() {
   // In a very long text most pairs recur anyway, so fewer slots will do.
   const std::size_t size = corpus_.tokens.size();
- pairs_.resize(std::bit_ceil(std::min(16 * size, std::max<std::size_t>(size, 1 << 22))));
+  pairs_.resize(std::bit_ceil(std::min(16 * size, std::max<std::size_t>(size, 1 << 22))));
   for (std::size_t row = 0; row < corpus_.size(); ++row) {
     const std::span<const Token> words = corpus_.words(row);
     for (std::size_t at = 1; at < words.size(); ++at) {
@@ -95,9 +95,10 @@ void Features::count_uses() {
     const float central = centrality(similarity_.earlier[row] + similarity_.later[row]);
     const float log_length = capped_log(words.size(), 80);
     const float forward = centrality(similarity_.later[row]) - centrality(similarity_.earlier[row]);
- bool pair_before = false;
+    bool pair_before = false;
     for (std::size_t at = 0; at < words.size(); ++at) {
-      const bool pair_after = at + 1 < words.size() && pairs_[pair_slot(words[at], words[at + 1])] > 1;
+      const bool pair_after =
+          at + 1 < words.size() && pairs_[pair_slot(words[at], words[at + 1])] > 1;
       Uses& uses = uses_[words[at]];
       uses.first_row = uses.count++ == 0 ? row : uses.first_row;
       uses.last_row = row;
@@ -145,7 +146,12 @@ WordNetwork::Input Features::of_word(Token term) const {
           static_cast<float>(uses.in_recurring_pairs) * each,
           uses.sentence_length * each,
           uses.centrality * each,
-          uses.spoken * each, uses.after_stop_word * each, uses.forwardness, stop_share_, static_cast<float>(uses.count) * 100 / static_cast<float>(corpus_.tokens.size() + 100 * uses.count),
+          uses.spoken * each,
+          uses.after_stop_word * each,
+          uses.forwardness,
+          stop_share_,
+          static_cast<float>(uses.count) * 100 /
+              static_cast<float>(corpus_.tokens.size() + 100 * uses.count),
           log_size,
           log_sources_,
           std::min(spoken_share_ * 10, 1.5F)};
@@ -192,33 +198,33 @@ SentenceNetwork::Input Features::of_sentence(std::size_t row, const WordChances&
   const float per_word = 1.0F / static_cast<float>(words.size());
   const float per_content = 1 / std::max(sums.content, 1.0F);
   const auto some = [](std::uint8_t count) { return capped_log(count + 1, 8); };
-  return {// Place
-          flag(sentence.position == 0), flag(sentence.position == 1), flag(sentence.position == 2),
-          capped_log(sentence.position + 1, most_sentences), relative_position(row),
-          flag(relative_position(row) >= 0.9F), flag(sentence.opens_block),
-          capped_log(sentence.since_heading + 1, 32),
-          // The document
-          capped_log(corpus_.size(), most_sentences), log_sources_,
-          std::min(spoken_share_ * 10, 1.5F), stop_share_,
-          // Likeness to other sentences
-          centrality(similarity_.earlier[row]), centrality(similarity_.later[row]),
-          static_cast<float>(vectors_.dot(row, opening_)) * opening_scale_,
-          some(sentence.copies), some(sentence.echoes),
-          // Words
-          capped_log(words.size(), 120), per_word, sums.content * per_word, sums.spoken * per_word,
-          flag(sums.spoken > 0), sums.numbers * per_word, sums.letters * per_word,
-          sums.once * per_content, sums.fresh * per_content, sums.log_counts * per_content,
-          sums.sources * per_content, sums.in_heading * per_content,
-          sums.recurring_pairs * per_word, sums.log_pair_counts * per_word,
-          flag(corpus_.terms[words[0]].roles.has(WordRole::backward)),
-          flag(!corpus_.terms[words[0]].is_content()),
-          // The word network's view
-          sums.chance * per_word, sums.content_chance * per_content, sums.pair_chance * per_word,
-          sums.fresh_chance * per_content,
-          // Marks
-          marks.capitals * per_word, std::min(marks.commas * per_word, 0.5F), some(marks.quotes),
-          some(marks.brackets), flag(marks.colons > 0), flag(marks.questions > 0),
-          some(marks.symbols), flag(!marks.has_end_mark), flag(marks.starts_in_lower_case)};
+  return {
+      // Place
+      flag(sentence.position == 0), flag(sentence.position == 1), flag(sentence.position == 2),
+      capped_log(sentence.position + 1, most_sentences), relative_position(row),
+      flag(relative_position(row) >= 0.9F), flag(sentence.opens_block),
+      capped_log(sentence.since_heading + 1, 32),
+      // The document
+      capped_log(corpus_.size(), most_sentences), log_sources_, std::min(spoken_share_ * 10, 1.5F),
+      stop_share_,
+      // Likeness to other sentences
+      centrality(similarity_.earlier[row]), centrality(similarity_.later[row]),
+      static_cast<float>(vectors_.dot(row, opening_)) * opening_scale_, some(sentence.copies),
+      some(sentence.echoes),
+      // Words
+      capped_log(words.size(), 120), per_word, sums.content * per_word, sums.spoken * per_word,
+      flag(sums.spoken > 0), sums.numbers * per_word, sums.letters * per_word,
+      sums.once * per_content, sums.fresh * per_content, sums.log_counts * per_content,
+      sums.sources * per_content, sums.in_heading * per_content, sums.recurring_pairs * per_word,
+      sums.log_pair_counts * per_word, flag(corpus_.terms[words[0]].roles.has(WordRole::backward)),
+      flag(!corpus_.terms[words[0]].is_content()),
+      // The word network's view
+      sums.chance * per_word, sums.content_chance * per_content, sums.pair_chance * per_word,
+      sums.fresh_chance * per_content,
+      // Marks
+      marks.capitals * per_word, std::min(marks.commas * per_word, 0.5F), some(marks.quotes),
+      some(marks.brackets), flag(marks.colons > 0), flag(marks.questions > 0), some(marks.symbols),
+      flag(!marks.has_end_mark), flag(marks.starts_in_lower_case)};
 }
 
 }  // namespace pith::extract

@@ -41,8 +41,8 @@ class Features {
     float sentence_length = 0;
     float centrality = 0;
     float spoken = 0;
- float after_stop_word = 0;
- float forwardness = -6; // The highest, of its sentences.
+    float after_stop_word = 0;
+    float forwardness = -6;  // The highest, of its sentences.
   };
 
   void count_pairs();
@@ -50,7 +50,9 @@ class Features {
   std::size_t pair_slot(Token first, Token second) const;
   float relative_position(std::size_t row) const;
   /// The mean similarity to other sentences, where the document's own mean is 1.
-  float centrality(float similarity) const { return std::min(similarity * similarity_scale_, 6.0F); }
+  float centrality(float similarity) const {
+    return std::min(similarity * similarity_scale_, 6.0F);
+  }
 
   const Corpus& corpus_;
   const SentenceVectors& vectors_;

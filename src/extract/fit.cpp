@@ -156,7 +156,8 @@ std::array<FitScore, 3> validate(const std::vector<Lesson>& lessons, std::size_t
 
 FitResult fit_weights(std::span<const FitExample> examples, const FitOptions& options) {
   extract::check_budget(options.budget);
-  if (options.folds == 1) throw Error("one fold leaves nothing to fit", "set `folds` to 0, or 2 or more");
+  if (options.folds == 1)
+    throw Error("one fold leaves nothing to fit", "set `folds` to 0, or 2 or more");
   const std::vector<extract::Lesson> lessons = extract::prepare(examples, options.language);
   extract::Lessons all;
   std::size_t distinct = 0;

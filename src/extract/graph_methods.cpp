@@ -103,7 +103,8 @@ class OverlapGraph {
       if (holders.size() < 2) continue;
       groups.clear();
       for (const auto [row, count] : holders) {
-        if (groups.empty() || groups.back().first != lengths_[row]) groups.emplace_back(lengths_[row], 0);
+        if (groups.empty() || groups.back().first != lengths_[row])
+          groups.emplace_back(lengths_[row], 0);
         groups.back().second += values[row];
       }
       const Posting* holder = holders.data();
@@ -111,7 +112,8 @@ class OverlapGraph {
         const double* edges = &edge_of_lengths_[size * side_];
         double sum = 0;
         for (const auto& [other, other_sum] : groups) sum += edges[other] * other_sum;
-        for (; holder != std::to_address(holders.end()) && lengths_[holder->row] == size; ++holder) {
+        for (; holder != std::to_address(holders.end()) && lengths_[holder->row] == size;
+             ++holder) {
           result[holder->row] += sum - edges[size] * values[holder->row];
         }
       }
@@ -123,7 +125,8 @@ class OverlapGraph {
   static std::vector<std::uint32_t> lengths_of(const SentenceVectors& counts) {
     std::vector<std::uint32_t> lengths(counts.size());
     for (std::size_t row = 0; row < counts.size(); ++row) {
-      for (const auto [term, count] : counts[row]) lengths[row] += static_cast<std::uint32_t>(count);
+      for (const auto [term, count] : counts[row])
+        lengths[row] += static_cast<std::uint32_t>(count);
     }
     return lengths;
   }
@@ -166,7 +169,8 @@ class CosineGraph {
       earlier_[row] = neighbours;
       has_words_.push_back(vectors.length(row) > 0);
       if ((edges += neighbours.size()) > most_edges) {
-        throw Error("lexrank found over 100 million pairs of similar sentences", "set another `method`");
+        throw Error("lexrank found over 100 million pairs of similar sentences",
+                    "set another `method`");
       }
     }
   }
@@ -205,7 +209,8 @@ Scores lexrank(const Task& task) {
   constexpr std::size_t most_sentences = 200'000;
   const std::size_t size = task.corpus.size();
   if (size > most_sentences) {
-    throw Error("found " + std::to_string(size) + " sentences; lexrank compares every pair and takes " +
+    throw Error("found " + std::to_string(size) +
+                    " sentences; lexrank compares every pair and takes " +
                     std::to_string(most_sentences) + " at most",
                 "set another `method`");
   }

@@ -43,7 +43,8 @@ Scores centroid(const Task& task) {
   vectors.scale(vectors.smooth_idf());
   std::vector<double> target = vectors.sum();
   const double faint = 0.1 * std::ranges::max(target);
-  std::ranges::replace_if(target, [&](double weight) { return weight < faint; }, 0);
+  std::ranges::replace_if(
+      target, [&](double weight) { return weight < faint; }, 0);
   const double target_length = length(target);
 
   std::vector<double> summary(vectors.terms());
@@ -56,7 +57,8 @@ Scores centroid(const Task& task) {
       task,
       [&](std::size_t row) {
         if (vectors[row].empty()) return 0.0;
-        return (product + vectors.dot(row, target)) / (std::sqrt(squares_with(row)) * target_length);
+        return (product + vectors.dot(row, target)) /
+               (std::sqrt(squares_with(row)) * target_length);
       },
       [&](std::size_t row) {
         product += vectors.dot(row, target);

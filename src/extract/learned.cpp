@@ -20,15 +20,18 @@ bool is_boilerplate(const Sentence& sentence) {
 /// Fragments, small talk and boilerplate are a last resort, whatever their score.
 bool is_substantial(const Task& task, std::size_t row) {
   const Sentence& sentence = task.corpus.sentences[row];
-  return sentence.words >= 6 && task.selection.vectors()[row].size() >= 4 && !is_boilerplate(sentence);
+  return sentence.words >= 6 && task.selection.vectors()[row].size() >= 4 &&
+         !is_boilerplate(sentence);
 }
 
 /// ROUGE counts "of the" like any words, and cannot see that "He denied it." needs the sentence
 /// before. A reader minds both.
 double readability(const Task& task, std::size_t row) {
   const std::span<const Token> words = task.corpus.words(row);
-  const double content = static_cast<double>(task.selection.vectors()[row].size()) / static_cast<double>(words.size());
-  const bool dangling = task.corpus.sentences[row].position > 0 && task.corpus.terms[words[0]].roles.has(WordRole::backward);
+  const double content =
+      static_cast<double>(task.selection.vectors()[row].size()) / static_cast<double>(words.size());
+  const bool dangling = task.corpus.sentences[row].position > 0 &&
+                        task.corpus.terms[words[0]].roles.has(WordRole::backward);
   return std::min(0.6 + content, 1.0) * (dangling ? 0.93 : 1);
 }
 
@@ -126,14 +129,16 @@ void choose(const Task& task, Draft& draft) {
   const std::vector<std::uint32_t>& chosen = selection.chosen();
   if (chosen.empty() || chosen.size() > short_summary || selection.query_found()) return;
   const std::size_t wanted = selection.counts_sentences() ? 2 * chosen.size() + 2 : 64;
- const auto pool = std::span(candidates).first(std::min(wanted, candidates.size()));
-  std::ranges::partial_sort(candidates, candidates.begin() + std::ssize(pool),
-                            [](const Candidate& left, const Candidate& right) { return right < left; });
+  const auto pool = std::span(candidates).first(std::min(wanted, candidates.size()));
+  std::ranges::partial_sort(
+      candidates, candidates.begin() + std::ssize(pool),
+      [](const Candidate& left, const Candidate& right) { return right < left; });
   improve(pool, draft, selection);
 }
 
 /// Gives each sentence its worth in `draft`, and returns that worth a word.
-Scores appraise(const Task& task, const Features& features, const WordChances& chances, Draft& draft) {
+Scores appraise(const Task& task, const Features& features, const WordChances& chances,
+                Draft& draft) {
   // Sentences of a cluster that are good alone say the same thing, so there the words decide.
   const bool cluster = task.corpus.is_cluster();
   const double trust = cluster ? 0 : 0.5;
@@ -143,7 +148,8 @@ Scores appraise(const Task& task, const Features& features, const WordChances& c
     const double size = task.corpus.sentences[row].words;
     const auto [words, pairs] = task.weights->sentences(features.of_sentence(row, chances));
     const double share = trust * words + (1 - trust) * draft.expected_words(row) / size;
-    scores[row] = (share + pair_weight * pairs) / (1 + pair_weight) * task.selection.relevance_weight(row) * readability(task, row);
+    scores[row] = (share + pair_weight * pairs) / (1 + pair_weight) *
+                  task.selection.relevance_weight(row) * readability(task, row);
     draft.set_worth(row, scores[row] * size);
   }
   return scores;
@@ -152,10 +158,12 @@ Scores appraise(const Task& task, const Features& features, const WordChances& c
 /// What was passed over may be all there is. Fragments go in document order, boilerplate last.
 void take_leftovers(const Task& task, Scores scores) {
   Selection& selection = task.selection;
-  const bool far_short = selection.counts_sentences() ? !selection.is_full() : 2 * selection.used() < selection.limit();
+  const bool far_short = selection.counts_sentences() ? !selection.is_full()
+                                                      : 2 * selection.used() < selection.limit();
   if (!far_short && !selection.holds_everything()) return;
   for (std::size_t row = 0; row < scores.size(); ++row) {
-    if (!is_substantial(task, row)) scores[row] = is_boilerplate(task.corpus.sentences[row]) ? -2 : -1;
+    if (!is_substantial(task, row))
+      scores[row] = is_boilerplate(task.corpus.sentences[row]) ? -2 : -1;
   }
   selection.take_best(scores);
 }

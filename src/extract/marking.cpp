@@ -42,16 +42,18 @@ std::string extract::highlight_sentences(std::span<const Document> documents,
   for (const ExtractedSentence& sentence : extraction.sentences) {
     if (!sentence.selected) continue;
     html += "<li dir=\"auto\">" + escape_markup(sentence.text);
-    if (cluster) html += " <span class=\"muted\">" + escape_markup(names[sentence.source]) + "</span>";
+    if (cluster)
+      html += " <span class=\"muted\">" + escape_markup(names[sentence.source]) + "</span>";
     html += "</li>\n";
   }
   html += "</ul>\n";
   for (std::size_t source = 0; source < documents.size(); ++source) {
     html += "<h3>" + (cluster ? escape_markup(names[source]) : "Full text") + "</h3>\n";
-    html += "<div class=\"text\" dir=\"auto\">" +
-            rewrite(documents[source].text, source, extraction, escape_markup,
-                    [](std::string_view text) { return "<mark>" + escape_markup(text) + "</mark>"; }) +
-            "</div>\n";
+    html +=
+        "<div class=\"text\" dir=\"auto\">" +
+        rewrite(documents[source].text, source, extraction, escape_markup,
+                [](std::string_view text) { return "<mark>" + escape_markup(text) + "</mark>"; }) +
+        "</div>\n";
   }
   return html + "</section>\n";
 }

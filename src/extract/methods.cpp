@@ -37,7 +37,8 @@ Scores gsg(const Task& task) {
   Scores scores(counts.size());
   for (std::size_t row = 0; row < scores.size(); ++row) {
     double hits = 0;
-    for (const auto [term, count] : counts[row]) hits += std::min<double>(count, total[term] - count);
+    for (const auto [term, count] : counts[row])
+      hits += std::min<double>(count, total[term] - count);
     scores[row] = 2 * hits / static_cast<double>(task.corpus.tokens.size());
   }
   task.selection.take_best(scores);
@@ -58,7 +59,8 @@ Scores random(const Task& task) {
 /// In a cluster, the first sentence of each document comes before any second one.
 Scores lead(const Task& task) {
   Scores scores;
-  for (const Sentence& sentence : task.corpus.sentences) scores.push_back(1 / (1.0 + sentence.position));
+  for (const Sentence& sentence : task.corpus.sentences)
+    scores.push_back(1 / (1.0 + sentence.position));
   Selection& selection = task.selection;
   for (const std::uint32_t sentence : selection.ranked(scores)) {
     if (!selection.fits(sentence) && !selection.chosen().empty()) break;
@@ -77,7 +79,7 @@ std::span<const Method> methods() {
                                                     {"centroid", centroid},
                                                     {"kl", kl},
                                                     {"gsg", gsg, false},
-                                                    {"random", random, false},
+                                                    {"random", random},
                                                     {"oracle", oracle}}};
   return table;
 }

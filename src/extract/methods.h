@@ -23,7 +23,7 @@ struct Method {
   std::string_view name;
   /// Fills the selection, and scores every sentence.
   Scores (*run)(const Task& task);
-  bool stems = true;
+  bool stems = true;  ///< A query is always matched by stems.
 };
 
 std::span<const Method> methods();

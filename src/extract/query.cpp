@@ -19,8 +19,9 @@ std::vector<float> query_relevance(const Corpus& corpus) {
   for (std::size_t at = 0; at < corpus.query.size(); ++at) {
     const Token term = corpus.query[at];
     if (has_content && !is_content(term)) continue;
-    weights[term] = std::log(static_cast<float>(corpus.size() + 1) / (counts.frequency(term) + 0.5F));
-    if (at > 0) pairs.emplace_back(corpus.query[at - 1], term);
+    weights[term] =
+        std::log(static_cast<float>(corpus.size() + 1) / (counts.frequency(term) + 0.5F));
+    if (at > 0 && weights[corpus.query[at - 1]] > 0) pairs.emplace_back(corpus.query[at - 1], term);
   }
   std::ranges::sort(pairs);
 
@@ -33,7 +34,7 @@ std::vector<float> query_relevance(const Corpus& corpus) {
     float phrases = 0;
     for (std::size_t at = 1; at < words.size(); ++at) {
       if (std::ranges::binary_search(pairs, std::pair(words[at - 1], words[at]))) {
-        phrases += std::min(weights[words[at - 1]], weights[words[at]]);
+        phrases += weights[words[at - 1]] + weights[words[at]];
       }
     }
     relevance[row] += std::min(phrases, relevance[row]);

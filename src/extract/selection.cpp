@@ -63,7 +63,9 @@ const SentenceVectors& Selection::vectors() const {
 }
 
 bool Selection::repeats(std::size_t sentence) const {
-  const auto is_alike = [&](std::size_t other) { return vectors().dot(sentence, other) > repeat_cosine; };
+  const auto is_alike = [&](std::size_t other) {
+    return vectors().dot(sentence, other) > repeat_cosine;
+  };
   if (chosen_.size() <= short_summary) return std::ranges::any_of(chosen_, is_alike);
   // A near copy shares the sentence's rare words, so it is the latest to hold one of them.
   return std::ranges::any_of(vectors()[sentence], [&](const SentenceVectors::Entry& entry) {

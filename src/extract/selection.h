@@ -36,17 +36,21 @@ class Selection {
   bool has(std::size_t sentence) const { return is_chosen_[sentence] != 0; }
 
   /// Whether it is not yet chosen, and within what is left of the budget.
-  bool fits(std::size_t sentence) const { return !has(sentence) && used_ + cost(sentence) <= limit_; }
+  bool fits(std::size_t sentence) const {
+    return !has(sentence) && used_ + cost(sentence) <= limit_;
+  }
   /// Whether it says much the same as a chosen one.
   bool repeats(std::size_t sentence) const;
   void take(std::size_t sentence);
   void drop(std::size_t sentence);
 
   /// How well it matches the query, from 0 to 1; 1 if there is none.
-  float relevance(std::size_t sentence) const { return relevance_.empty() ? 1 : relevance_[sentence]; }
+  float relevance(std::size_t sentence) const {
+    return relevance_.empty() ? 1 : relevance_[sentence];
+  }
   /// 2 for a good match of the query, 1 for a slight one, 0 for none. It outranks any score.
   int tier(std::size_t sentence) const {
-    return (relevance(sentence) >= 0.5F ? 1 : 0) + (relevance(sentence) > 0 ? 1 : 0);
+    return (relevance(sentence) >= 0.6F ? 1 : 0) + (relevance(sentence) > 0 ? 1 : 0);
   }
   /// A factor for scores, from 0.2 to 1.
   float relevance_weight(std::size_t sentence) const { return 0.2F + 0.8F * relevance(sentence); }

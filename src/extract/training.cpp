@@ -29,7 +29,8 @@ struct Layer {
   void update(const MatrixXf& gradient, float rate, Index step) {
     mean = 0.9F * mean + 0.1F * gradient;
     variance = 0.99F * variance + 0.01F * gradient.cwiseAbs2();
-    const auto bias = static_cast<float>(std::sqrt(1 - std::pow(0.99, step)) / (1 - std::pow(0.9, step)));
+    const auto bias =
+        static_cast<float>(std::sqrt(1 - std::pow(0.99, step)) / (1 - std::pow(0.9, step)));
     values.array() -= rate * (bias * mean.array() / (variance.array().sqrt() + 1e-6F) +
                               decay * (values - anchor).array());
   }

@@ -92,7 +92,8 @@ double length(std::span<const double> dense) {
 }
 
 DirectedSimilarity directed_similarity(const Corpus& corpus, const SentenceVectors& vectors) {
-  DirectedSimilarity similarity{std::vector<float>(corpus.size()), std::vector<float>(corpus.size())};
+  DirectedSimilarity similarity{std::vector<float>(corpus.size()),
+                                std::vector<float>(corpus.size())};
   const std::vector<double> total = vectors.sum();
   std::vector<double> before(vectors.terms());
   for (std::size_t row = 0, first = 0; row < corpus.size(); ++row) {

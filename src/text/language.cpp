@@ -39,7 +39,12 @@ constexpr std::array<Script, 14> scripts = {{{USCRIPT_LATIN, "", 1},
 
 /// Letters that give a language away in a text too short to have many function words.
 constexpr std::array<std::pair<std::string_view, std::u32string_view>, 6> telltale_letters = {
-    {{"de", U"ß"}, {"es", U"ñ"}, {"pl", U"łąężź"}, {"tr", U"ğışİ"}, {"uk", U"їєі"}, {"vi", U"ơưạảếệốộớờ"}}};
+    {{"de", U"ß"},
+     {"es", U"ñ"},
+     {"pl", U"łąężź"},
+     {"tr", U"ğışİ"},
+     {"uk", U"їєі"},
+     {"vi", U"ơưạảếệốộớờ"}}};
 
 std::size_t row_of(std::string_view language) {
   return &WordLists::of(language) - WordLists::all().data();
@@ -79,7 +84,7 @@ class Evidence {
         if (!is_alphabetic(character)) return false;
         const std::size_t row = script_of(character);
         if (row < scripts.size()) letters_[row] += scripts[row].weight;
- if (character >= 0x80) count_telltale(character);
+        if (character >= 0x80) count_telltale(character);
         return true;
       });
       // A lone ASCII letter is an initial or a symbol as often as a word.
@@ -126,8 +131,8 @@ class Evidence {
 std::string_view detect_language(std::string_view text) {
   // Samples come from all over the text, since a title page or an abstract may differ.
   constexpr std::size_t sample_size = 96;
-  constexpr std::array<std::size_t, 16> order = {8, 3, 13, 0, 6, 10, 15, 1,
-                                                 5, 11, 2, 14, 7, 9, 4,  12};
+  constexpr std::array<std::size_t, 16> order = {8, 3,  13, 0,  6, 10, 15, 1,
+                                                 5, 11, 2,  14, 7, 9,  4,  12};
   Evidence evidence;
   if (text.size() <= 4 * sample_size) {
     evidence.read(text);
@@ -139,7 +144,8 @@ std::string_view detect_language(std::string_view text) {
     // Half a word may look like another language's word.
     const std::size_t first = sample.find(' ');
     const std::size_t last = sample.rfind(' ');
-    if (first != last && last - first > sample_size / 2) sample = sample.substr(first, last - first);
+    if (first != last && last - first > sample_size / 2)
+      sample = sample.substr(first, last - first);
     evidence.read(sample);
   }
   return evidence.verdict();

@@ -35,7 +35,8 @@ void read_marks(std::string_view text, EndCandidate& candidate) {
     const std::optional<MarkKind> kind = mark_kind(value);
     if (!kind) break;
     if (*kind == MarkKind::period) ++dots;
-    candidate.kind = std::max(candidate.kind, dots > 1 ? std::max(*kind, MarkKind::ellipsis) : *kind);
+    candidate.kind =
+        std::max(candidate.kind, dots > 1 ? std::max(*kind, MarkKind::ellipsis) : *kind);
     candidate.end = position += size;
     const bool spaced_dot = value == '.' && text.substr(position).starts_with(" .") &&
                             !is_alphanumeric(code_point_at(text, position + 2).value);
@@ -63,8 +64,9 @@ void read_closers(std::string_view text, bool in_quotes, EndCandidate& candidate
     if (is_closing_bracket(value)) {
       closes = candidate.bracketed = true;
     } else if (value == '"') {
-      closes = attached ? in_quotes || alone
-                        : (in_quotes && is_blank(after)) || precedes_punctuation(text, position + size);
+      closes = attached
+                   ? in_quotes || alone
+                   : (in_quotes && is_blank(after)) || precedes_punctuation(text, position + size);
       in_quotes = false;
     } else if (is_among(value, U"”’»›")) {
       closes = alone || (attached && is_unspaced(after));
@@ -125,9 +127,9 @@ void read_word_after(std::string_view text, EndCandidate& candidate) {
   candidate.at_line_end = gap.find_first_of("\r\n") != std::string_view::npos;
   const std::string_view near = text.substr(candidate.next, reach);
   const std::size_t begin = skip_while(near, 0, [](char32_t character) {
-    return !is_alphanumeric(character) && (is_blank(character) || is_quote(character) ||
-                                           is_opening_bracket(character) ||
-                                           is_among(character, U"¿¡-–—"));
+    return !is_alphanumeric(character) &&
+           (is_blank(character) || is_quote(character) || is_opening_bracket(character) ||
+            is_among(character, U"¿¡-–—"));
   });
   candidate.next_word = near.substr(begin, skip_while(near, begin, is_alphanumeric) - begin);
   candidate.next_kind = kind_of(code_point_at(near, begin).value);
@@ -152,10 +154,12 @@ std::optional<MarkKind> mark_kind(char32_t character) {
 
 bool precedes_punctuation(std::string_view text, std::size_t position) {
   const char32_t next = code_point_at(text, skip_while(text, position, is_inline_space)).value;
-  return next == 0 || (is_among(next, U".,;\r\n") && text.substr(position, 4).find("..") == std::string_view::npos);
+  return next == 0 || (is_among(next, U".,;\r\n") &&
+                       text.substr(position, 4).find("..") == std::string_view::npos);
 }
 
-bool is_opening_bracket(char32_t character) { return u_charType(static_cast<UChar32>(character)) == U_START_PUNCTUATION && !is_quote(character);
+bool is_opening_bracket(char32_t character) {
+  return u_charType(static_cast<UChar32>(character)) == U_START_PUNCTUATION && !is_quote(character);
 }
 
 bool is_closing_bracket(char32_t character) {
@@ -168,7 +172,8 @@ EndCandidate read_candidate(std::string_view text, std::size_t mark, bool in_quo
   read_word_before(text, candidate);
   read_marks(text, candidate);
   read_closers(text, in_quotes, candidate);
-  for (std::size_t end = 0; (end = skip_footnote(text, candidate.end, candidate)) > candidate.end;) {
+  for (std::size_t end = 0;
+       (end = skip_footnote(text, candidate.end, candidate)) > candidate.end;) {
     candidate.end = end;
   }
   read_word_after(text, candidate);

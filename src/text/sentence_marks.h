@@ -31,7 +31,7 @@ struct EndCandidate {
   bool bracketed = false;
   bool at_line_end = false;
 
-  std::string_view next_word;  // After any opening quotes and brackets.
+  std::string_view next_word;                      // After any opening quotes and brackets.
   CharacterKind next_kind = CharacterKind::other;  // Of the first character of `next_word`.
 };
 

@@ -55,8 +55,8 @@ bool SentenceRules::ends_sentence(const EndCandidate& candidate, std::size_t beg
   const bool continues = std::u32string_view(U",;:，、；：").find(next) != npos;
   const bool omission = text_.substr(candidate.next).starts_with(". . . ");
   // ".NET" and ".5" begin words.
-  if (candidate.detached && candidate.end == candidate.mark + 1 && candidate.next == candidate.end &&
-      candidate.kind == MarkKind::period) {
+  if (candidate.detached && candidate.end == candidate.mark + 1 &&
+      candidate.next == candidate.end && candidate.kind == MarkKind::period) {
     return false;
   }
   if (continues || (mark_kind(next) && !omission && !candidate.at_line_end)) return false;
@@ -67,7 +67,8 @@ bool SentenceRules::ends_sentence(const EndCandidate& candidate, std::size_t beg
       (unspaced && candidate.kind == MarkKind::exclamation)) {
     // A Japanese particle takes up the quotation, and a title's mark is part of the title.
     const bool particle = next >= U'ぁ' && next <= U'ん' && (candidate.bracketed || next == U'と');
-    const bool taken_up = particle && std::u32string_view(U"とっのをがはにでもな").find(next) != npos;
+    const bool taken_up =
+        particle && std::u32string_view(U"とっのをがはにでもな").find(next) != npos;
     return !(taken_up && (candidate.bracketed || candidate.kind == MarkKind::exclamation)) &&
            code_point_before(text_, candidate.end).value != U'》';
   }
@@ -92,9 +93,11 @@ bool SentenceRules::ends_without_space(const EndCandidate& candidate) const {
   if (is_in_identifier(text_, candidate)) return false;
   if (candidate.next_kind != CharacterKind::upper) {
     return candidate.kind == MarkKind::exclamation && candidate.next_kind == CharacterKind::lower &&
-           !candidate.bracketed && !candidate.quoted && roles(candidate.next_word).has(WordRole::stop);
+           !candidate.bracketed && !candidate.quoted &&
+           roles(candidate.next_word).has(WordRole::stop);
   }
-  const std::string_view rest = candidate.next_word.substr(code_point_at(candidate.next_word, 0).size);
+  const std::string_view rest =
+      candidate.next_word.substr(code_point_at(candidate.next_word, 0).size);
   if (first_kind(rest) != CharacterKind::lower && candidate.next_word != "I") return false;
   if (is_initials(candidate.word) || follows_title(candidate)) return false;
   return precedes_opening_word(candidate) ||
@@ -123,7 +126,8 @@ bool SentenceRules::ends_at_period(const EndCandidate& candidate) const {
            (candidate.quoted && candidate.next_kind == CharacterKind::upper);
   }
   if (!lower) return true;
-  if (is_in_lower_case(candidate)) return !(closed && roles(candidate.next_word).has(WordRole::speech));
+  if (is_in_lower_case(candidate))
+    return !(closed && roles(candidate.next_word).has(WordRole::speech));
   if (closed || word.has(WordRole::numbering)) return false;
   // Before lower case, a short word may be an abbreviation that no list has.
   if (word.has(WordRole::stop) || candidate.at_line_end) return true;
@@ -171,7 +175,8 @@ bool SentenceRules::is_in_aside(const EndCandidate& candidate, std::size_t begin
 
 bool SentenceRules::precedes_opening_word(const EndCandidate& candidate) const {
   if (candidate.next_kind != CharacterKind::upper) return false;
-  const std::size_t word_end = candidate.next_word.data() + candidate.next_word.size() - text_.data();
+  const std::size_t word_end =
+      candidate.next_word.data() + candidate.next_word.size() - text_.data();
   const std::string_view after = text_.substr(word_end);
   if (count_code_points(candidate.next_word) == 1 && after.starts_with('.')) return false;
   // In capitals every word looks like a first one: "U.S. AND CHINA".
@@ -197,7 +202,9 @@ bool SentenceRules::precedes_speaker(const EndCandidate& candidate) const {
 }
 
 bool SentenceRules::is_in_lower_case(const EndCandidate& candidate) const {
-  const auto is_not_capital = [](char32_t letter) { return kind_of(letter) != CharacterKind::upper; };
+  const auto is_not_capital = [](char32_t letter) {
+    return kind_of(letter) != CharacterKind::upper;
+  };
   const auto [before, after] = around(text_, candidate.mark, 400);
   return skip_back_while(before, before.size(), is_not_capital) == 0 &&
          skip_while(after, 0, is_not_capital) == after.size();

@@ -134,7 +134,8 @@ class Splitter {
         if (marked_ && candidate.at_line_end) in_quotes_ = false;
         if (marked_) return position;
       } else {
-        if (character == '"') in_quotes_ = !in_quotes_ && !precedes_punctuation(text_, position + 1);
+        if (character == '"')
+          in_quotes_ = !in_quotes_ && !precedes_punctuation(text_, position + 1);
         position += size;
       }
     }

@@ -10,8 +10,8 @@ namespace pith {
 namespace {
 
 // In the order of WordRole.
-constexpr std::array<std::string_view, 8> keys = {"stop",         "title",  "numbering",
-                                                  "abbreviation", "speech", "ordinals", "spoken", "backward"};
+constexpr std::array<std::string_view, 8> keys = {"stop",   "title",    "numbering", "abbreviation",
+                                                  "speech", "ordinals", "spoken",    "backward"};
 
 /// Removes and returns what comes before `separator`.
 std::string_view take_until(std::string_view& text, std::string_view separator) {

@@ -10,7 +10,16 @@
 namespace pith {
 
 /// The lists of data/languages, whose README explains each.
-enum class WordRole : std::uint8_t { stop, title, numbering, abbreviation, speech, ordinals, spoken, backward };
+enum class WordRole : std::uint8_t {
+  stop,
+  title,
+  numbering,
+  abbreviation,
+  speech,
+  ordinals,
+  spoken,
+  backward
+};
 
 /// The roles of one word.
 class WordRoles {

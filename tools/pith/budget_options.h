@@ -16,8 +16,8 @@ inline void add_budget_options(CLI::App& command, ExtractBudget& budget,
         return value > 0 && value <= 1 ? "" : "expected a share above 0 and up to 1, such as 0.2";
       },
       "");
-  CLI::Option* sentences =
-      command.add_option("-n,--sentences", budget.sentences, "How many (default: " + by_default + ")");
+  CLI::Option* sentences = command.add_option("-n,--sentences", budget.sentences,
+                                              "How many (default: " + by_default + ")");
   CLI::Option* words = command.add_option("--words", budget.words, "At most this many words");
   CLI::Option* ratio = command.add_option("--ratio", budget.ratio, "This share of the sentences");
   sentences->check(count)->type_name("N")->excludes(words, ratio);

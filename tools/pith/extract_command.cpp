@@ -39,7 +39,8 @@ std::vector<std::string> source_names(const Item& item, std::size_t count) {
   if (item.names.size() == count) return item.names;
   if (count == 1) return {item.record.place()};
   std::vector<std::string> names;
-  for (std::size_t number = 1; number <= count; ++number) names.push_back("document " + std::to_string(number));
+  for (std::size_t number = 1; number <= count; ++number)
+    names.push_back("document " + std::to_string(number));
   return names;
 }
 
@@ -73,7 +74,8 @@ std::string annotated(const Arguments& arguments, const Extraction& extraction,
     if (!sentence.selected && !listing) continue;
     if (!lines.empty()) lines += '\n';
     if (listing) {
-      lines += fmt::format("{}\t{:.4g}\t{}\t", sentence.index, sentence.score, sentence.selected ? "*" : "");
+      lines += fmt::format("{}\t{:.4g}\t{}\t", sentence.index, sentence.score,
+                           sentence.selected ? "*" : "");
     }
     lines += sentence.text;
     if (arguments.cite) lines += " [" + names[sentence.source] + "]";
@@ -110,15 +112,17 @@ void run(Arguments& arguments, Console& console) {
 
     io::Result result{.prediction = extraction.summary(), .pith = {}, .html = {}};
     if (item.to == io::OutputFormat::html) {
-      result.html = extract::highlight_sentences(documents, extraction, item.names.empty() ? item.record.place() : "Summary",
-                                                 source_names(item, documents.size()));
+      result.html = extract::highlight_sentences(
+          documents, extraction, item.names.empty() ? item.record.place() : "Summary",
+          source_names(item, documents.size()));
     } else if (item.wants_details()) {
       result.pith = details(arguments, item, documents, extraction);
     } else if (arguments.gaps) {
       throw Error("plain output has no place for the masked text", "set `to` to jsonl");
     } else if (arguments.cite || arguments.extract.all) {
       const bool listing = arguments.extract.all && item.to == io::OutputFormat::text;
-      result.prediction = annotated(arguments, extraction, source_names(item, documents.size()), listing);
+      result.prediction =
+          annotated(arguments, extraction, source_names(item, documents.size()), listing);
     }
     return result;
   });
@@ -126,7 +130,8 @@ void run(Arguments& arguments, Console& console) {
     return count == 1 ? std::string("1 document has") : std::to_string(count) + " documents have";
   };
   if (blank > 0) console.warn(documents(blank) + " no words, so no summary");
-  if (unmatched > 0) console.warn(documents(unmatched) + " no word of the query, so a general summary");
+  if (unmatched > 0)
+    console.warn(documents(unmatched) + " no word of the query, so a general summary");
 }
 
 }  // namespace
@@ -136,7 +141,12 @@ void add_extract_command(CLI::App& app, Console& console) {
   const auto arguments = std::make_shared<Arguments>();
   ExtractOptions& options = arguments->extract;
   add_budget_options(*command, options.budget, "3 sentences");
-  const CLI::Option* method = command->add_option("--method", options.method, "learned (the default), lead, tfidf, textrank, lexrank, pacsum, centroid,\nkl, gsg, random or oracle")->type_name("NAME");
+  const CLI::Option* method =
+      command
+          ->add_option("--method", options.method,
+                       "learned (the default), lead, tfidf, textrank, lexrank, pacsum, "
+                       "centroid,\nkl, gsg, random or oracle")
+          ->type_name("NAME");
   command->add_option("--query", options.query, "Prefer sentences about this");
   command->add_flag("--combine", arguments->job.combine, "One summary of all the files");
   command->add_flag("--cite", arguments->cite, "In plain output, name each sentence's source");
@@ -144,16 +154,19 @@ void add_extract_command(CLI::App& app, Console& console) {
   command->add_option("--weights", options.weights, "A file from pith fit")->type_name("FILE");
   command->add_option("--seed", options.seed, "For the random method (default: 0)");
   command->add_flag("--all", options.all, "List every sentence with its score");
-  CLI::Option* gaps = command->add_flag("--gaps", arguments->gaps,
-                    "PEGASUS pairs: pith.masked and prediction (default: gsg at ratio 0.3)");
-  command->add_option("--mask", arguments->mask, "What stands in a gap (default: <mask_1>)")->needs(gaps);
+  CLI::Option* gaps =
+      command->add_flag("--gaps", arguments->gaps,
+                        "PEGASUS pairs: pith.masked and prediction (default: gsg at ratio 0.3)");
+  command->add_option("--mask", arguments->mask, "What stands in a gap (default: <mask_1>)")
+      ->needs(gaps);
   add_job_options(*command, arguments->job, console, {io::Role::document, io::Role::reference});
   command->callback([arguments, method, &console] {
     ExtractOptions& extract = arguments->extract;
     if (arguments->gaps && method->empty() && extract.weights.empty()) extract.method = "gsg";
     if (arguments->gaps && !extract.budget.is_set()) extract.budget.ratio = 0.3;
     io::OutputOptions& output = arguments->job.output;
-    if (arguments->gaps && output.to == io::OutputFormat::automatic && !std::filesystem::path(output.path).has_extension()) {
+    if (arguments->gaps && output.to == io::OutputFormat::automatic &&
+        !std::filesystem::path(output.path).has_extension()) {
       output.to = io::OutputFormat::jsonl;
     }
     run(*arguments, console);

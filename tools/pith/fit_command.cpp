@@ -59,7 +59,8 @@ std::string report(const FitResult& result, bool as_json) {
   }
   std::string table = fmt::format("Fitted on {} documents.\n", result.examples);
   if (scored.empty()) return table;
-  table += fmt::format("Stemmed F1, cross-validated in {} folds:\n{:10}rouge1  rouge2\n", result.folds, "");
+  table += fmt::format("Stemmed F1, cross-validated in {} folds:\n{:10}rouge1  rouge2\n",
+                       result.folds, "");
   for (const auto& [name, score] : scored) {
     table += fmt::format("{:10}{:.4f}  {:.4f}\n", name, score.rouge1, score.rouge2);
   }
@@ -77,7 +78,8 @@ void run(const Arguments& arguments, Console& console) {
     console.warn(fmt::format("left out {} of {} records, whose document or summary has no words",
                              examples.size() - result.examples, examples.size()));
   }
-  if (result.fitted.rouge1 < result.built_in.rouge1) console.warn("the built-in weights score higher on these documents");
+  if (result.fitted.rouge1 < result.built_in.rouge1)
+    console.warn("the built-in weights score higher on these documents");
   weights.write(result.weights);
   weights.commit();
   const std::string text = report(result, arguments.json);
@@ -103,7 +105,8 @@ void add_fit_command(CLI::App& app, Console& console) {
   add_budget_options(*command, options.budget, "the words of each reference");
   command->add_option("--folds", options.folds, "For cross-validation; 0 skips it (default: 5)")
       ->check(CLI::Range(0, 100).description(""));
-  command->add_flag("--from-scratch", options.from_scratch, "Do not start from the built-in weights");
+  command->add_flag("--from-scratch", options.from_scratch,
+                    "Do not start from the built-in weights");
   command->add_option("--language", options.language, "Such as en, de or zh (default: detected)");
   command->add_flag("--json", arguments->json, "Report the scores as JSON");
   add_input_options(*command, arguments->input, {io::Role::document, io::Role::reference});
