@@ -1,66 +1,33 @@
 #include "rouge/evaluation.h"
 
+#include <deque>
 #include <optional>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "report/numbers.h"
 #include "rouge/json.h"
+#include "rouge/plan.h"
 #include "rouge/row_reader.h"
 #include "rouge/team.h"
 
 namespace pith::rouge {
 namespace {
 
-/// The request's gate and settings, with every metric that either needs under its proper name.
-struct Plan {
-  report::GateOptions gate;
-  Settings settings;
-  std::size_t primary = 0;
-};
-
-std::string choose_primary(const Request& request) {
-  if (!request.primary.empty()) return metric_named(request.primary).name;
-  std::string first;
-  for (const std::string& name : request.options.metrics) {
-    const Metric metric = metric_named(name);
-    if (metric.kind == MetricKind::union_lcs) return metric.name;
-    if (first.empty() && metric.better != report::Direction::neither) first = metric.name;
-  }
-  if (!first.empty()) return first;
-  const bool needs_direction = !request.inputs.baseline.empty() || request.options.metrics.empty();
-  return needs_direction ? "rougeLsum" : metric_named(request.options.metrics[0]).name;
-}
-
-Plan make_plan(const Request& request) {
-  const bool gated = !request.gate.rules.empty() || !request.inputs.baseline.empty();
-  if (request.inputs.systems.size() > 1 && (gated || request.per_example != nullptr)) {
-    throw Error("a gate, or scores for each example, need a single system",
-                "leave out `systems`, or run each system by itself");
-  }
-  RougeOptions options = request.options;
-  report::GateOptions gate = request.gate;
-  const std::string primary = choose_primary(request);
-  options.metrics.push_back(primary);
-  for (report::Rule& rule : gate.rules) {
-    rule.metric = rule.metric.empty() ? primary : metric_named(rule.metric).name;
-    options.metrics.push_back(rule.metric);
-  }
-  Plan plan{std::move(gate), Settings(std::move(options))};
-  if (request.inputs.candidate_text && request.inputs.reference_texts.empty() &&
-      plan.settings.any(&Metric::needs_references)) {
-    throw Error("the text has no reference", "give one with `reference`");
-  }
-  while (plan.settings.metrics[plan.primary].name != primary) ++plan.primary;
-  return plan;
-}
-
 /// What a thread makes of one row.
 struct Outcome {
   std::vector<Scored> systems;
   std::vector<std::optional<std::string>> methods;
+  std::optional<std::string> id;
   std::optional<Error> error;
   std::string rendered;
+};
+
+struct Batch {
+  std::vector<io::Record> records;
+  std::vector<Row> rows;
+  std::vector<Outcome> outcomes;  // Kept for their memory, so there may be more than rows.
 };
 
 class Run {
@@ -81,22 +48,23 @@ class Run {
   }
 
   Evaluation complete() && {
-    // A background needs every document before the first score.
-    const bool wait = settings_.any(&Metric::needs_background);
-    std::vector<std::vector<io::Record>> waiting;
-    for (auto batch = reader_.next_batch(pool_); !batch.empty();
-         batch = reader_.next_batch(pool_)) {
-      if (wait) {
-        learn_documents(waiting.emplace_back(std::move(batch)));
-      } else {
-        process(batch);
-      }
-      if (request_.per_example != nullptr && request_.per_example->sink().closed() &&
-          gate_.is_idle()) {
-        break;
-      }
+    if (settings_.any(&Metric::needs_background)) learn_documents();
+    // While one batch is scored, the one before it is collected and the one after it read.
+    Batch current;
+    Batch other;
+    for (read(current); !current.rows.empty() && !is_unheard(); std::swap(current, other)) {
+      team_.run(
+          current.rows.size(),
+          [&](std::size_t index, Scorer& scorer) {
+            attempt(current.rows[index], scorer, current.outcomes[index]);
+          },
+          [&] {
+            collect(other);
+            read(other);
+          });
     }
-    for (const auto& batch : waiting) process(batch);
+    collect(other);
+
     // A run that scored nothing leaves an earlier file as it was.
     io::Writer* writer = request_.per_example;
     if (writer != nullptr && (aggregate_.rows() > 0 || !writer->sink().replaces_file()))
@@ -111,30 +79,42 @@ class Run {
     return result_.has_baseline ? 1 - system : system;
   }
 
-  void learn_documents(std::span<const io::Record> batch) {
-    for (const Row& row : reader_.rows_of(batch)) {
-      try {
-        background_.add(row.document());
-      } catch (const Error&) {
-        if (background_.documents() == 0) throw;  // Later ones are reported with their rows.
+  /// Whether the output's reader has left, and no gate waits for the rest.
+  bool is_unheard() const {
+    return request_.per_example != nullptr && request_.per_example->sink().closed() &&
+           gate_.is_idle();
+  }
+
+  // A background needs every document before the first score, so the records wait in memory.
+  void learn_documents() {
+    for (auto records = reader_.next_batch(); !records.empty(); records = reader_.next_batch()) {
+      for (const Row& row : reader_.rows_of(waiting_.emplace_back(std::move(records)))) {
+        try {
+          background_.add(row.document());
+        } catch (const Error&) {
+          if (background_.documents() == 0) throw;  // Later ones are reported with their rows.
+        }
       }
     }
   }
 
-  void process(std::span<const io::Record> batch) {
-    const std::vector<Row> rows = reader_.rows_of(batch);
-    if (outcomes_.size() < rows.size()) outcomes_.resize(rows.size());
-    team_.run(rows.size(), [&](std::size_t index, Scorer& scorer) {
-      Outcome& outcome = outcomes_[index];
-      outcome.error.reset();
-      try {
-        score(rows[index], scorer, outcome);
-      } catch (const Error& error) {
-        outcome.error = error;
-      }
-    });
-    for (std::size_t index = 0; index < rows.size(); ++index)
-      collect(rows[index], outcomes_[index]);
+  void read(Batch& batch) {
+    batch.records.clear();
+    batch.records = waiting_.empty() ? reader_.next_batch() : std::move(waiting_.front());
+    if (!waiting_.empty()) waiting_.pop_front();
+    batch.rows = reader_.rows_of(batch.records);
+    if (batch.outcomes.size() < batch.rows.size()) batch.outcomes.resize(batch.rows.size());
+  }
+
+  void attempt(const Row& row, Scorer& scorer, Outcome& outcome) const {
+    outcome.id.reset();
+    outcome.error.reset();
+    try {
+      outcome.id = row.record(0).id();
+      score(row, scorer, outcome);
+    } catch (const Error& error) {
+      outcome.error = error;
+    }
   }
 
   std::vector<std::string> references_of(const Row& row) const {
@@ -171,8 +151,15 @@ class Run {
                                  results);
   }
 
+  void collect(const Batch& batch) {
+    for (std::size_t index = 0; index < batch.rows.size(); ++index) {
+      collect(batch.rows[index], batch.outcomes[index]);
+    }
+  }
+
   void collect(const Row& row, const Outcome& outcome) {
     ++result_.rows;
+    if (outcome.id) reader_.check_id(row, *outcome.id);
     if (io::Writer* writer = request_.per_example) {
       writer->write(outcome.error ? writer->render_failure(row.record(0), outcome.error->what())
                                   : outcome.rendered);
@@ -250,7 +237,7 @@ class Run {
   Team team_;
   Aggregate aggregate_;
   report::Worst<WorstRow> worst_;
-  std::vector<Outcome> outcomes_;
+  std::deque<std::vector<io::Record>> waiting_;
   std::vector<double> values_;
 };
 

@@ -43,7 +43,7 @@ RougeResult score_rouge(const std::vector<RougeExample>& examples, const RougeOp
   RougeResult result;
   result.signature = settings.signature;
   result.examples.resize(examples.size());
-  team.run(examples.size(), [&](std::size_t index, rouge::Scorer& scorer) {
+  const auto score = [&](std::size_t index, rouge::Scorer& scorer) {
     try {
       scorer.aim_at(examples[index].references, examples[index].document);
       scorer.score(examples[index].candidate, scored[index]);
@@ -51,7 +51,8 @@ RougeResult score_rouge(const std::vector<RougeExample>& examples, const RougeOp
       throw error.at(fmt::format("examples[{}]", index));
     }
     result.examples[index] = by_name(settings, scored[index].scores);
-  });
+  };
+  team.run(examples.size(), score, [] {});
 
   rouge::Aggregate aggregate(settings, 1);
   for (const rouge::Scored& row : scored) aggregate.add({&row, 1});

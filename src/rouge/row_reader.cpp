@@ -114,20 +114,8 @@ void RowReader::take_row(std::vector<Record>& batch) {
   }
 }
 
-// Parsing is most of the work, so threads find the ids. Broken records are reported later.
-void RowReader::check_ids(std::span<const Record> batch, ThreadPool& pool) {
-  constexpr std::size_t share = 64;
-  const std::size_t rows = batch.size() / sources_.size();
-  std::vector<std::optional<std::string>> ids(rows);
-  pool.run((rows + share - 1) / share, [&](std::size_t part, int) {
-    for (std::size_t row = part * share; row < std::min(rows, (part + 1) * share); ++row) {
-      const Record& record = batch[row * sources_.size()];
-      if (!record.error()) ids[row] = record.id();
-    }
-  });
-  for (std::size_t row = 0; row < rows; ++row) {
-    if (ids[row]) remember(batch[row * sources_.size()], *ids[row]);
-  }
+void RowReader::check_id(const Row& row, const std::string& id) {
+  if (!by_key_) remember(row.record(0), id);
 }
 
 void RowReader::refuse_leftovers() {
@@ -150,7 +138,7 @@ void RowReader::refuse_unequal_counts() {
               "give each row one line in every file, or set `whole` for one summary a file");
 }
 
-std::vector<Record> RowReader::next_batch(ThreadPool& pool) {
+std::vector<Record> RowReader::next_batch() {
   std::vector<Record> batch;
   // Blank lines at the end of every file are no rows.
   const auto is_done = [&] {
@@ -163,7 +151,7 @@ std::vector<Record> RowReader::next_batch(ThreadPool& pool) {
     if (rows == 1) batch.reserve(batch_rows * sources_.size());
     for (const Record& record : std::span(batch).last(sources_.size())) bytes += record.size();
   }
-  if (!by_key_) check_ids(batch, pool);
+
   if (by_key_ && batch.empty()) refuse_leftovers();
   return batch;
 }

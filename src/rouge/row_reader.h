@@ -7,7 +7,6 @@
 #include <unordered_map>
 #include <vector>
 
-#include "base/thread_pool.h"
 #include "rouge/rows.h"
 #include "rouge/source.h"
 
@@ -20,9 +19,13 @@ class RowReader {
   explicit RowReader(const Inputs& inputs);
 
   /// The records of some more rows, row after row. Empty at the end.
-  std::vector<io::Record> next_batch(ThreadPool& pool);
+  std::vector<io::Record> next_batch();
   /// Views into a batch.
   std::vector<Row> rows_of(std::span<const io::Record> batch) const;
+
+  /// Throws if `id` came before. Unless rows are paired by id, the reader leaves parsing to
+  /// other threads, so it must be told of each one in order.
+  void check_id(const Row& row, const std::string& id);
 
   const Source& source(std::size_t index) const { return sources_[index]; }
   /// How many of the sources hold candidates.
@@ -33,7 +36,7 @@ class RowReader {
   void choose_pairing();
   void take_row(std::vector<io::Record>& batch);
   void remember(const io::Record& record, const std::string& key);
-  void check_ids(std::span<const io::Record> batch, ThreadPool& pool);
+
   void refuse_leftovers();
   [[noreturn]] void refuse_unequal_counts();
 

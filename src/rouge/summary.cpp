@@ -1,6 +1,7 @@
 #include "rouge/summary.h"
 
 #include <algorithm>
+#include <array>
 
 #include "text/characters.h"
 #include "text/encoding.h"
@@ -40,16 +41,19 @@ std::size_t perl_word_limit(std::string_view text, std::size_t words) {
 
 // The byte after the first mark that can end a sentence, or npos.
 std::size_t after_end_mark(std::string_view text) {
-  for (std::size_t position = 0; position < text.size();) {
-    const char byte = text[position];
-    if ((byte & 0x80) != 0) {
-      if (mark_kind(text::next_code_point(text, position))) return position;
-      continue;
-    }
-    ++position;
-    if (byte == '.' || byte == '!' || byte == '?') return position;
+  static constexpr std::array<bool, 256> may_be_mark = [] {
+    std::array<bool, 256> table{};
+    std::fill(table.begin() + 0x80, table.end(), true);
+    table['.'] = table['!'] = table['?'] = true;
+    return table;
+  }();
+  for (std::size_t position = 0;;) {
+    position = std::find_if(text.begin() + position, text.end(),
+                            [](unsigned char byte) { return may_be_mark[byte]; }) -
+               text.begin();
+    if (position == text.size()) return std::string_view::npos;
+    if (mark_kind(text::next_code_point(text, position))) return position;
   }
-  return std::string_view::npos;
 }
 
 std::size_t word_limit(std::string_view text, std::size_t words, WordRule rule) {

@@ -18,9 +18,9 @@ class Team {
   Team(const Settings& settings, ThreadPool& pool, const Background& background)
       : settings_(settings), pool_(pool), background_(background), scorers_(pool.size()) {}
 
-  /// Calls `task(index, scorer)` for each index below `count`.
-  template <typename Task>
-  void run(std::size_t count, const Task& task) {
+  /// Calls `task(index, scorer)` for each index below `count`, and meanwhile `aside()` once.
+  template <typename Task, typename Aside>
+  void run(std::size_t count, const Task& task, const Aside& aside) {
     const bool needs_background = settings_.any(&Metric::needs_background);
     if (needs_background && background_.documents() < 2) {
       throw Error(
@@ -30,6 +30,7 @@ class Team {
     }
     const std::size_t share = std::clamp<std::size_t>(count / (8 * pool_.size()), 1, 16);
     pool_.run((count + share - 1) / share, [&](std::size_t part, int thread) {
+      if (part == 0) aside();
       std::unique_ptr<Scorer>& scorer = scorers_[thread];
       if (!scorer) {
         scorer = std::make_unique<Scorer>(settings_, needs_background ? &background_ : nullptr);
