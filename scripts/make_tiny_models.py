@@ -31,8 +31,9 @@ SEARCHES: list[dict[str, Any]] = [
     {"num_beams": 3, "repetition_penalty": 1.4, "no_repeat_ngram_size": 2},
     {"num_beams": 8, "num_return_sequences": 5, "no_repeat_ngram_size": 3},
     *(
-        {"num_beams": 4, "num_return_sequences": 4, "length_penalty": p, "early_stopping": mode}
-        for p in (-0.5, 0.7, 2.0)
+        {"num_beams": 3, "num_return_sequences": 3, "no_repeat_ngram_size": 2}
+        | {"length_penalty": p, "early_stopping": mode}
+        for p in (-0.5, 1.0, 2.0)
         for mode in (True, False, "never")
     ),
 ]
@@ -67,9 +68,9 @@ def make_ending_likely(model: Any, head: torch.Tensor) -> None:
     """Gives the end token nearly the weights of a frequent token, so that beams end unevenly."""
     inputs = torch.randint(4, 290, (16, 30))
     written = model.eval().generate(inputs, max_new_tokens=12, no_repeat_ngram_size=2)[:, 3:-1]
-    frequent = written.flatten().bincount().argmax()
+    frequent = written.flatten().bincount().argsort()[-2]
     with torch.no_grad():
-        head[model.config.eos_token_id] = 0.9 * head[frequent] + 0.1 * torch.randn(head.shape[1])
+        head[model.config.eos_token_id] = 1.05 * head[frequent] + 0.15 * torch.randn(head.shape[1])
 
 
 def save(model: Any, name: str, tokenizer: str, **options: Any) -> None:
@@ -199,8 +200,8 @@ def main() -> None:
     make_bart()
     json_lines(MODELS / "prompts.jsonl", [{"text": prompt} for prompt in PROMPTS])
     cases = [case for name in ("t5", "flan", "bart") for case in Reference(name).searches()]
-    check_stopping_modes_differ(cases)
     json_lines(MODELS / "searches.jsonl", cases)
+    check_stopping_modes_differ(cases)
     sampled = Reference("t5")
     json_lines(MODELS / "samplings.jsonl", [sampled.first_token_distribution(o) for o in SAMPLINGS])
 

@@ -17,7 +17,7 @@ constexpr std::uint64_t max_header_bytes = 100'000'000;
 
 Error damaged(const FileDescriptor& file, std::string_view problem) {
   return Error(fmt::format("{}: not a whole safetensors file: {}", file.path().string(), problem),
-               "download or copy it again");
+               "copy it again, or for a hub model run \"pith models pull\"");
 }
 
 std::string read_header(const FileDescriptor& file) {

@@ -87,7 +87,11 @@ void Scheduler::step() {
   queries_.clear();
   const std::size_t length = draft_length();
   std::size_t rows = 0;
-  for (const auto& job : live_) rows = job->ask(length, rows, queries_);
+  for (const auto& job : live_) {
+    const std::size_t before = std::exchange(rows, job->ask(length, rows, queries_));
+    work_.memory_bytes += job->context().bytes();
+    work_.attended += (rows - before) * job->context().input().size();
+  }
   if (rows > 0) {
     const kernels::Rows logits = forward_.decode(queries_);
     pool_.run(live_.size(), [&](std::size_t index, int) { live_[index]->answer(logits); });

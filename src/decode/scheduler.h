@@ -32,6 +32,10 @@ struct Task {
 struct Work {
   std::size_t passes = 0;
   std::size_t rows = 0;
+  /// Of documents' keys and values, over all passes.
+  std::size_t memory_bytes = 0;
+  /// Pairs of a row and an input token.
+  std::size_t attended = 0;
 };
 
 class Job;
@@ -52,7 +56,7 @@ class Scheduler {
   /// Forgets all tasks.
   void clear();
 
-  const Work& work() const { return work_; }
+  Work& work() { return work_; }
 
  private:
   bool fits(std::size_t rows, std::size_t bytes) const;

@@ -71,7 +71,7 @@ void Forward::encode(std::span<Context* const> contexts) {
   }
 }
 
-kernels::Rows Forward::decode(std::span<const Query> queries) {
+kernels::Rows Forward::states(std::span<const Query> queries) {
   const Stack& stack = model_.decoder;
   const std::size_t inner = stack.heads.width();
   plan(queries);
@@ -98,6 +98,11 @@ kernels::Rows Forward::decode(std::span<const Query> queries) {
   Rows last = normed_.shape(static_cast<Eigen::Index>(scored_rows_.size()), x.cols());
   for (Eigen::Index row = 0; row < last.rows(); ++row) last.row(row) = x.row(scored_rows_[row]);
   normalize(last, stack.final_norm, last);
+  return last;
+}
+
+kernels::Rows Forward::decode(std::span<const Query> queries) {
+  Rows last = states(queries);
   last *= model_.architecture.output_scale;
   return project(last, model_.head);
 }

@@ -49,6 +49,8 @@ class Forward {
   /// The logits, [all scored tokens x vocabulary], valid until the next call. A context's queries
   /// must be adjacent; it keeps the tokens that they pass through and forgets the rest.
   kernels::Rows decode(std::span<const Query> queries);
+  /// As decode(), but it stops before the head: [all scored tokens x width].
+  kernels::Rows states(std::span<const Query> queries);
 
  private:
   using Rows = kernels::Rows;

@@ -40,7 +40,8 @@ Outcome run(const model::Transformer& shape, const Settings& settings, std::size
   std::iota(source.begin(), source.end(), 0);
   Outcome outcome;
   const auto keep = [&](const std::vector<Hypothesis>& results) {
-    for (const Hypothesis& result : results) outcome.results.emplace_back(result.tokens, result.score);
+    for (const Hypothesis& result : results)
+      outcome.results.emplace_back(result.tokens, result.score);
   };
   Job job(shape, {source, &settings, "", keep, [](const Error& error) { throw error; }});
   kernels::Workspace memory;

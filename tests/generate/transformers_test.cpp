@@ -26,8 +26,8 @@ std::vector<json> fixture(const std::string& name) {
 
 /// Runs pith generate on one prompt, with transformers' options as flags.
 std::vector<json> generated(const test::TinyModel& model, int prompt, const json& options) {
-  std::vector<std::string> arguments{"generate", "--json", "-m", model.path(),
-                                     "-p",       fixture("prompts")[prompt]["text"]};
+  std::vector<std::string> arguments{"generate",   "--json", "-m",
+                                     model.path(), "-p",     fixture("prompts")[prompt]["text"]};
   for (const auto& [name, value] : options.items()) {
     std::string flag = "--" + name;
     std::replace(flag.begin(), flag.end(), '_', '-');
@@ -110,19 +110,21 @@ TEST(RealT5Small, WritesTheWorkedSummaries) {
   const test::TemporaryFolder cache;
   // Only pith's own cache moves; the download stays where huggingface_hub keeps it.
   const char* hub_home = std::getenv("HF_HOME");
-  const test::ScopedVariable hub("HF_HOME", hub_home != nullptr
-                                                ? hub_home
-                                                : (user_cache_folder() / "huggingface").string());
+  const test::ScopedVariable hub(
+      "HF_HOME", hub_home != nullptr ? hub_home : (user_cache_folder() / "huggingface").string());
   const test::ScopedVariable packed("XDG_CACHE_HOME", cache.path());
   Model model({{.name = worked["model"]}});
-  const std::string prompt = worked["prefix"].get<std::string>() + worked["text"].get<std::string>();
+  const std::string prompt =
+      worked["prefix"].get<std::string>() + worked["text"].get<std::string>();
   for (const auto& [beams, key] : {std::pair{1, "greedy"}, {4, "beam_4"}}) {
-    const Generation found = generate(
-        model, prompt, {{.num_beams = beams, .max_new_tokens = worked["max_new_tokens"].get<int>()}});
+    const Generation found =
+        generate(model, prompt,
+                 {{.num_beams = beams, .max_new_tokens = worked["max_new_tokens"].get<int>()}});
     EXPECT_EQ(found.input_tokens, worked["input_tokens"]);
     // The worked texts have had transformers' clean-up, which generate leaves out.
     std::string text = found.sequences[0].text;
-    for (auto at = text.find(" ."); at != std::string::npos; at = text.find(" .")) text.erase(at, 1);
+    for (auto at = text.find(" ."); at != std::string::npos; at = text.find(" ."))
+      text.erase(at, 1);
     EXPECT_EQ(text, worked[key]);
   }
 }

@@ -187,8 +187,9 @@ TEST_F(KernelsTest, BothAttentionsEqualTheTextbook) {
         return bias[head][key - query];
       });
       const Matrix values = part(2).transpose();
-      EXPECT_LT(error(full.middleCols(head * size, size), times_transposed(softmax(scores), values)),
-                2e-6);
+      EXPECT_LT(
+          error(full.middleCols(head * size, size), times_transposed(softmax(scores), values)),
+          2e-6);
       scores.triangularView<Eigen::StrictlyUpper>().setConstant(-1e9);
       EXPECT_LT(
           error(causal.middleCols(head * size, size), times_transposed(softmax(scores), values)),

@@ -46,8 +46,8 @@ TEST(RelativePositions, BucketsStartWhereTransformersStartsThem) {
     return found;
   };
   EXPECT_THAT(starts(true), testing::ElementsAre(8, 12, 16, 23, 32, 46, 64, 91));
-  EXPECT_THAT(starts(false), testing::ElementsAre(16, 19, 21, 24, 27, 31, 35, 40, 46, 52, 59, 67, 77,
-                                                  87, 99, 113));
+  EXPECT_THAT(starts(false), testing::ElementsAre(16, 19, 21, 24, 27, 31, 35, 40, 46, 52, 59, 67,
+                                                  77, 87, 99, 113));
   EXPECT_EQ(t5.bucket(3, true), 19);
 }
 
@@ -140,7 +140,8 @@ TEST(Loading, RefusesDamagedWeightsByName) {
     write_file(file, bytes);
     return test::error_of([&] { model.load(); });
   };
-  for (const std::size_t size : {std::size_t{0}, std::size_t{7}, std::size_t{99}, whole.size() - 1}) {
+  for (const std::size_t size :
+       {std::size_t{0}, std::size_t{7}, std::size_t{99}, whole.size() - 1}) {
     EXPECT_THAT(error_with(whole.substr(0, size)), HasSubstr("model.safetensors: not a whole"));
   }
   EXPECT_THAT(error_with(whole + "x"), HasSubstr("not a whole"));

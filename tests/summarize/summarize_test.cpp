@@ -15,15 +15,17 @@ constexpr const char* story =
     "Heavy snow blocked the northern road. The buses never arrived, and the school closed.";
 
 TEST(Tidy, ClosesUpPunctuationAndCapitalizes) {
-  EXPECT_THAT(tidy_sentences("the pier is n't safe , says the mayor . it 's closed ( for now ) !", false),
-              ElementsAre("The pier isn't safe, says the mayor.", "It's closed (for now)!"));
+  EXPECT_THAT(
+      tidy_sentences("the pier is n't safe , says the mayor . it 's closed ( for now ) !", false),
+      ElementsAre("The pier isn't safe, says the mayor.", "It's closed (for now)!"));
   EXPECT_THAT(tidy_sentences("\"élan is gone,\" he said .", false),
               ElementsAre("\"Élan is gone,\" he said."));
 }
 
 TEST(Tidy, LeavesNamesWithTheirOwnSpellingAlone) {
-  EXPECT_THAT(tidy_sentences("iPhone sales fell .5 points as .NET grew . bbc.com has more .", false),
-              ElementsAre("iPhone sales fell .5 points as .NET grew.", "bbc.com has more."));
+  EXPECT_THAT(
+      tidy_sentences("iPhone sales fell .5 points as .NET grew . bbc.com has more .", false),
+      ElementsAre("iPhone sales fell .5 points as .NET grew.", "bbc.com has more."));
 }
 
 TEST(Tidy, DropsASentenceThatALimitCut) {
@@ -63,7 +65,8 @@ TEST(Summarize, GivesASourceSentenceIfTheModelFinishesNone) {
 
 TEST(Summarize, NeverDropsTextUnseen) {
   const test::TinyModel model("t5");
-  const std::string command = "pith summarize --json --max-input-tokens 20 -m " + model.path().string();
+  const std::string command =
+      "pith summarize --json --max-input-tokens 20 -m " + model.path().string();
   const test::Outcome refused = test::run_shell(command, story);
   EXPECT_EQ(refused.status, 2);
   EXPECT_THAT(refused.err, HasSubstr("--long truncate"));

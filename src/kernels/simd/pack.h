@@ -10,7 +10,9 @@ void pack_lanes(const PackSource& source, int count, int depth, Stored* to) {
   for (int step = 0; step < depth; ++step, from += source.depth_stride, to += panel_width) {
     Floats values = adjacent ? load(from) : hn::GatherIndex(floats, from, offsets);
     if constexpr (std::is_same_v<Stored, hwy::float16_t>) {
-      values = hn::Clamp(values, all(-65504), all(65504));
+      // Saturates, but unlike Clamp keeps NaN.
+      values =
+          hn::IfThenElse(hn::Abs(values) > all(65504), hn::CopySign(all(65504), values), values);
     }
     store(keep_first(count, values), to);
   }

@@ -1,0 +1,72 @@
+// Times the library on a loaded model. It reads a trial of tools/bench/engines.py as JSON from
+// standard input, and prints what it wrote and how long that took.
+
+#include <chrono>
+#include <iostream>
+
+#include <nlohmann/json.hpp>
+
+#include "generate/engine.h"
+
+namespace {
+
+using nlohmann::json;
+
+pith::GenerateOptions options_of(const json& trial) {
+  const json& settings = trial.at("settings");
+  pith::DecodingOptions decoding{.num_beams = settings.at("num_beams").get<int>(),
+                                 .length_penalty = settings.value("length_penalty", 1.0),
+                                 .early_stopping = pith::EarlyStopping::at_once,
+                                 .max_new_tokens = settings.at("max_new_tokens").get<int>(),
+                                 .min_new_tokens = settings.at("min_new_tokens").get<int>(),
+                                 .seed = 1,
+                                 .no_repeat_ngram_size = settings.value("no_repeat_ngram_size", 0)};
+  if (settings.contains("top_p")) decoding.top_p = settings.at("top_p").get<double>();
+  return {decoding, trial.at("window").get<int>()};
+}
+
+json run(const json& trial) {
+  pith::Model model(
+      {{.name = trial.at("model")},
+       trial.at("precision") == "int8" ? pith::Precision::int8 : pith::Precision::exact,
+       trial.at("threads")});
+  const pith::GenerateOptions options = options_of(trial);
+  const std::vector<std::string> prompts = trial.at("prompts");
+  pith::generate(model, trial.at("warm_up").get<std::string>(), options);
+
+  pith::decode::Work& work = model.engine().scheduler.work() = {};
+  json report;
+  const auto keep = [&report](const pith::Generation& generation) {
+    report["texts"].push_back(generation.sequences.front().text);
+    report["tokens_out"].push_back(generation.sequences.front().token_ids.size());
+    report["tokens_in"].push_back(generation.input_tokens);
+  };
+  const auto start = std::chrono::steady_clock::now();
+  if (trial.at("batch")) {
+    auto prompt = prompts.begin();
+    const auto next = [&] {
+      return prompt == prompts.end() ? std::nullopt : std::optional(pith::Prompt{*prompt++});
+    };
+    pith::generate(model, pith::Batch<pith::Prompt, pith::Generation>{next, keep}, options);
+  } else {
+    for (const std::string& prompt : prompts) keep(pith::generate(model, prompt, options));
+  }
+  report["seconds"] =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  const pith::model::Transformer& weights = model.engine().transformer;
+  report["work"] = {{"passes", work.passes},
+                    {"rows", work.rows},
+                    {"memory_bytes", work.memory_bytes},
+                    {"attended", work.attended},
+                    {"decoder_bytes", weights.decoder_bytes}};
+  return report;
+}
+
+}  // namespace
+
+int main() try {
+  std::cout << run(json::parse(std::cin)) << '\n';
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 2;
+}
