@@ -6,6 +6,8 @@
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
+#include "text/characters.h"
+
 namespace pith {
 
 CodePoint decode_code_point(std::string_view text, std::size_t position) {
@@ -40,22 +42,13 @@ std::size_t count_code_points(std::string_view text) {
   return std::ranges::count_if(text, [](char byte) { return !U8_IS_TRAIL(byte); });
 }
 
-std::string simple_lower_case(std::string_view word) {
-  std::string lower;
-  for (std::size_t position = 0; position < word.size();) {
-    const auto [value, size] = code_point_at(word, position);
-    position += size;
-    if (value < 0x80) {
-      lower += static_cast<char>(value >= 'A' && value <= 'Z' ? value + ('a' - 'A') : value);
-      continue;
-    }
-    char bytes[U8_MAX_LENGTH];
-    std::size_t length = 0;
-    const UChar32 mapped = u_tolower(static_cast<UChar32>(value));
-    U8_APPEND_UNSAFE(bytes, length, mapped);
-    lower.append(bytes, length);
+std::string fold_word(std::string_view word) {
+  std::string folded(word);
+  for (char& byte : folded) {
+    if (!U8_IS_SINGLE(byte)) return fold_text(word);
+    if (byte >= 'A' && byte <= 'Z') byte += 'a' - 'A';
   }
-  return lower;
+  return folded;
 }
 
 }  // namespace pith

@@ -81,7 +81,7 @@ std::size_t skip_back_while(std::string_view text, std::size_t position, Test te
 
 std::size_t count_code_points(std::string_view text);
 
-/// Lower case character by character, for looking a word up in a list.
-std::string simple_lower_case(std::string_view word);
+/// fold_text(), quick for ASCII: the form in which word lists hold a word.
+std::string fold_word(std::string_view word);
 
 }  // namespace pith

@@ -1,4 +1,5 @@
-find_library(STEMMER_LIBRARY stemmer REQUIRED)
+# Linked statically, it takes less of each start-up.
+find_library(STEMMER_LIBRARY NAMES libstemmer.a stemmer REQUIRED)
 target_link_libraries(pith_internals INTERFACE ${STEMMER_LIBRARY})
 
 include(${CMAKE_CURRENT_LIST_DIR}/../embed.cmake)

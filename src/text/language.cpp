@@ -38,13 +38,8 @@ constexpr std::array<Script, 14> scripts = {{{USCRIPT_LATIN, "", 1},
                                              {USCRIPT_BENGALI, "bn", 1}}};
 
 /// Letters that give a language away in a text too short to have many function words.
-constexpr std::array<std::pair<std::string_view, std::u32string_view>, 6> telltale_letters = {
-    {{"de", U"ß"},
-     {"es", U"ñ"},
-     {"pl", U"łąężź"},
-     {"tr", U"ğışİ"},
-     {"uk", U"їєі"},
-     {"vi", U"ơưạảếệốộớờ"}}};
+constexpr std::array<std::pair<std::string_view, std::u32string_view>, 5> telltale_letters = {
+    {{"es", U"ñ"}, {"pl", U"łąężź"}, {"tr", U"ğış"}, {"uk", U"їєі"}, {"vi", U"ơưạảếệốộớờ"}}};
 
 std::size_t row_of(std::string_view language) {
   return &WordLists::of(language) - WordLists::all().data();
@@ -84,13 +79,15 @@ class Evidence {
         if (!is_alphabetic(character)) return false;
         const std::size_t row = script_of(character);
         if (row < scripts.size()) letters_[row] += scripts[row].weight;
-        if (character >= 0x80) count_telltale(character);
+
         return true;
       });
       // A lone ASCII letter is an initial or a symbol as often as a word.
       if (position - begin < 2) continue;
       ++words_;
-      const auto found = known.find(simple_lower_case(sample.substr(begin, position - begin)));
+      const std::string word = fold_word(sample.substr(begin, position - begin));
+      count_telltales(word);
+      const auto found = known.find(word);
       if (found == known.end()) continue;
       for (std::uint64_t bits = found->second; bits != 0; bits &= bits - 1) {
         ++votes_[std::countr_zero(bits)];
@@ -115,9 +112,14 @@ class Evidence {
   }
 
  private:
-  void count_telltale(char32_t letter) {
-    for (const auto& [language, letters] : telltale_letters) {
-      if (letters.find(letter) != std::u32string_view::npos) ++votes_[row_of(language)];
+  void count_telltales(std::string_view word) {
+    for (std::size_t position = 0; position < word.size();) {
+      const auto [letter, size] = code_point_at(word, position);
+      position += size;
+      if (size == 1) continue;
+      for (const auto& [language, letters] : telltale_letters) {
+        if (letters.find(letter) != std::u32string_view::npos) ++votes_[row_of(language)];
+      }
     }
   }
 
@@ -152,9 +154,9 @@ std::string_view detect_language(std::string_view text) {
 }
 
 std::string language_code(std::string_view name) {
-  const std::string lower = simple_lower_case(name.substr(0, name.find_first_of("-_")));
+  const std::string lower = fold_word(name.substr(0, name.find_first_of("-_")));
   for (const WordLists& lists : WordLists::all()) {
-    if (lower == simple_lower_case(lists.name())) return std::string(lists.code());
+    if (lower == fold_word(lists.name())) return std::string(lists.code());
   }
   for (const char* const* code = uloc_getISOLanguages(); *code != nullptr; ++code) {
     if (lower == *code) return lower;

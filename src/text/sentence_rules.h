@@ -28,7 +28,7 @@ class SentenceRules {
   bool precedes_speaker(const EndCandidate& candidate) const;
   /// Whether the text around has no capitals, so that their absence says nothing.
   bool is_in_lower_case(const EndCandidate& candidate) const;
-  WordRoles roles(std::string_view word) const { return lists_.roles(simple_lower_case(word)); }
+  WordRoles roles(std::string_view word) const { return lists_.roles(fold_word(word)); }
 
   std::string_view text_;
   const WordLists& lists_;

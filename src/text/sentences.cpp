@@ -55,7 +55,7 @@ std::size_t piece_size(std::string_view stretch) {
   constexpr std::size_t shortest = 80;
   constexpr std::size_t longest = 240;
   const std::string_view window = stretch.substr(0, longest);
-  const std::size_t line = window.find('\n', 24);
+  const std::size_t line = window.find_first_of("\r\n", 24);
   if (line != npos) return line;
   if (stretch.size() <= longest + shortest) return stretch.size();
   for (const std::string_view separator : {"; ", "；", ", ", "，", "、", " "}) {
@@ -160,7 +160,7 @@ class Splitter {
       }
     } else if (unpunctuated && whole_paragraph) {
       for (std::size_t line = 0; line < stretch.size();) {
-        const std::size_t line_end = std::min(stretch.find('\n', line), stretch.size());
+        const std::size_t line_end = std::min(stretch.find_first_of("\r\n", line), stretch.size());
         add(begin + line, begin + line_end);
         line = line_end + 1;
       }

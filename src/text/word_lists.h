@@ -41,7 +41,7 @@ class WordLists {
   std::string_view code() const { return code_; }
   std::string_view name() const { return name_; }
 
-  /// `word` is in lower case.
+  /// `word` is folded, as by fold_word().
   WordRoles roles(std::string_view word) const;
   bool is_stop_word(std::string_view word) const { return roles(word).has(WordRole::stop); }
   /// Whether "3." means "third".

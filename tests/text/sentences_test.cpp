@@ -120,6 +120,7 @@ TEST(Language, IsToldFromOneSentence) {
            {"ru", "Мост был закрыт в мае."},
            {"uk", "Міст був закритий у травні."},
            {"vi", "Cây cầu đã bị đóng vào tháng năm."},
+           {"vi", "Ca\u0302y ca\u0302\u0300u \u0111a\u0303 bi\u0323 ha\u0323."},  // Decomposed.
            {"tr", "Köprü mayıs ayında kapatıldı."},
            {"zh", "Google 的大桥五月关闭了。"},
            {"ja", "東京の橋は五月に閉鎖された。"},
@@ -134,11 +135,11 @@ TEST(Language, IsNamedInSeveralWays) {
   EXPECT_THAT(test::error_of([] { language_code("xx"); }), HasSubstr("ISO 639-1"));
 }
 
-TEST(Language, WordListsAreInLowerCaseUnderKnownKeys) {
+TEST(Language, WordListsAreFoldedUnderKnownKeys) {
   for (const WordLists& lists : WordLists::all()) {
     lists.for_each_word([](WordRole role, std::string_view word) {
       EXPECT_LE(role, WordRole::backward) << word;
-      EXPECT_EQ(simple_lower_case(word), word);
+      EXPECT_EQ(fold_word(word), word);
     });
   }
   EXPECT_TRUE(WordLists::of("ru").is_stop_word("что"));

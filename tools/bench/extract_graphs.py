@@ -67,7 +67,9 @@ def main() -> None:
             record = json.loads(subprocess.check_output(command, input=text.encode()))
             listed = [s for s in record["pith"]["sentences"] if s["score"] > 0]  # Not the copies.
             expected = ranks(method, [sentence["text"] for sentence in listed])
-            worst = max(worst, *(abs(s["score"] - e) for s, e in zip(listed, expected, strict=True)))
+            worst = max(
+                worst, *(abs(s["score"] - e) for s, e in zip(listed, expected, strict=True))
+            )
         print(f"{method}: the largest difference in {len(texts)} articles is {worst:.1e}")
         if worst > 1e-6:
             sys.exit(1)

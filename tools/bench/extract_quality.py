@@ -29,7 +29,10 @@ METHODS = "learned lead pacsum centroid kl textrank lexrank tfidf gsg random ora
 
 def pith(arguments: list[str], records: list[Record]) -> str:
     return subprocess.run(
-        [PITH, *arguments], input=format_records(records).encode(), stdout=subprocess.PIPE, check=True
+        [PITH, *arguments],
+        input=format_records(records).encode(),
+        stdout=subprocess.PIPE,
+        check=True,
     ).stdout.decode()
 
 
@@ -69,7 +72,9 @@ def sumy(name: str, method: str) -> list[Record]:
     path = WORK / f"sumy_{method}_{name}.jsonl"
     if not path.exists():
         summarize, count = sumy_summarizer(method), int(BUDGETS[name][1])
-        records = [r | {"prediction": "\n".join(summarize(r["document"], count))} for r in read_data(name)]
+        records = [
+            r | {"prediction": "\n".join(summarize(r["document"], count))} for r in read_data(name)
+        ]
         path.write_text(format_records(records))
     return parse_records(path.read_text())
 

@@ -59,7 +59,9 @@ def many_records() -> None:
     records = articles()
     path = write("articles.jsonl", format_records(records))
     for method in ("learned", "textrank", "lexrank"):
-        seconds = min(run([PITH, "extract", "-j", "1", "--method", method, path])[0] for _ in range(7))
+        seconds = min(
+            run([PITH, "extract", "-j", "1", "--method", method, path])[0] for _ in range(7)
+        )
         print(f"pith {method}: {len(records) / seconds:.0f} articles/s ({len(records)} distinct)")
     for method in ("textrank", "lexrank"):
         summarize, sample = sumy_summarizer(method), records[:: len(records) // 100]
