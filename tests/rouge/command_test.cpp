@@ -151,6 +151,8 @@ TEST_F(RougeCommand, RefusesLimitsThatMakeNoSense) {
   write("run.jsonl", run_of(0));
   expect_refusal("run.jsonl --min rouge2=18", "runs from 0 to 1; give --min 0.18");
   expect_refusal("run.jsonl --min rouge2=0,18", "with a point for decimals");
+  expect_refusal("run.jsonl --min rouge1=0.1 rouge2=0.1", "with commas");
+  expect_refusal("run.jsonl --candidate-field x", "--candidate-field\npith: run.jsonl:2: likewise");
   expect_refusal("run.jsonl --min rouge2=nan", "is not a limit");
   expect_refusal("run.jsonl --min rogue2=0.1", "there is no metric \"rogue2\"");
   expect_refusal("run.jsonl --max-drop rouge2=0.1", "set --baseline");

@@ -1,5 +1,6 @@
 #include "rouge_run.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <optional>
 
@@ -12,7 +13,37 @@
 namespace pith::cli {
 namespace {
 
-constexpr std::size_t max_reported_rows = 20;
+/// Names the first bad rows. A wrong field name fails every row, and is explained once.
+class BadRowReporter {
+ public:
+  explicit BadRowReporter(Console& console) : console_(&console) {}
+
+  void operator()(const Error& error) {
+    if (reported_++ >= 20) return;
+    const std::string message = describe(error);
+    const std::size_t place_size = std::min(message.find(": "), message.size());
+    const std::string cause = message.substr(place_size);
+    console_->error(cause == last_cause_ ? message.substr(0, place_size) + ": likewise" : message);
+    last_cause_ = cause;
+  }
+
+ private:
+  Console* console_;
+  std::size_t reported_ = 0;
+  std::string last_cause_;
+};
+
+// As in "--metrics rouge1 rouge2", where the second is taken for a file.
+void refuse_stray_metric(const std::string& file) {
+  std::error_code ignored;
+  if (std::filesystem::exists(file, ignored)) return;
+  try {
+    rouge::metric_named(file.substr(0, file.find('=')));
+  } catch (const Error&) {
+    return;
+  }
+  throw Error(file + ": there is no such file", "separate metrics and limits with commas");
+}
 
 // The files are candidates and then references, or only references if those are given otherwise.
 void assign_files(const std::vector<std::string>& files, rouge::Inputs& inputs) {
@@ -88,9 +119,7 @@ void score_and_report(RougeArguments& arguments, const std::vector<std::string>&
     sink.emplace(arguments.output, inputs);
   }
   request.keep_values = format == "html" || !arguments.reports.html.empty();
-  request.on_bad_row = [&, reported = std::size_t{0}](const Error& error) mutable {
-    if (reported++ < max_reported_rows) console.error(error);
-  };
+  request.on_bad_row = BadRowReporter(console);
 
   const rouge::Evaluation evaluation = rouge::evaluate(request);
   report::Report report = rouge::make_report(evaluation, {arguments.percent});
@@ -116,6 +145,7 @@ void score_and_report(RougeArguments& arguments, const std::vector<std::string>&
 }  // namespace
 
 void run_rouge(RougeArguments arguments, Console& console) {
+  for (const std::string& file : arguments.files) refuse_stray_metric(file);
   assign_files(arguments.files, arguments.request.inputs);
   const std::vector<std::string> inputs = files_read(arguments.request);
   ReportFiles files(arguments.reports, inputs, arguments.output);
