@@ -1,4 +1,4 @@
-"""Checks `textrank` and `lexrank` against the papers' formulas on a dense graph, ranked by NetworkX."""
+"""Checks `textrank` and `lexrank` against the papers' formulas, with NetworkX's PageRank."""
 
 import json
 import math
