@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <exception>
 #include <new>
 
@@ -18,6 +20,28 @@ Examples:
   pith generate -m google-t5/t5-small -p 'translate English to German: Good morning'
 )";
 
+struct Command {
+  std::string_view name;
+  void (*add)(CLI::App&, pith::cli::Console&);
+};
+
+constexpr std::array commands = {
+    Command{"summarize", pith::cli::add_summarize_command},
+    Command{"extract", pith::cli::add_extract_command},
+    Command{"fit", pith::cli::add_fit_command},
+    Command{"rouge", pith::cli::add_rouge_command},
+    Command{"generate", pith::cli::add_generate_command},
+    Command{"models", pith::cli::add_models_command},
+};
+
+/// Adds only the command that is named, if one is: declaring options is a part of start-up.
+void add_commands(CLI::App& app, std::string_view named, pith::cli::Console& console) {
+  const bool known = std::ranges::count(commands, named, &Command::name) > 0;
+  for (const Command& command : commands) {
+    if (!known || command.name == named) command.add(app, console);
+  }
+}
+
 void run(int argc, char** argv, pith::cli::Console& console) {
   CLI::App app(description, "pith");
   app.set_version_flag("--version", [] {
@@ -25,12 +49,7 @@ void run(int argc, char** argv, pith::cli::Console& console) {
   });
   app.formatter(std::make_shared<pith::cli::HelpFormat>());
   app.require_subcommand(1);
-  pith::cli::add_summarize_command(app, console);
-  pith::cli::add_extract_command(app, console);
-  pith::cli::add_fit_command(app, console);
-  pith::cli::add_rouge_command(app, console);
-  pith::cli::add_generate_command(app, console);
-  pith::cli::add_models_command(app, console);
+  add_commands(app, argc > 1 ? argv[1] : "", console);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
