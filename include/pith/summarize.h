@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,30 +13,55 @@
 namespace pith {
 
 /// What to do with text that is longer than the model's window.
-enum class LongText { refuse, truncate };
+enum class LongText {
+  automatic,  ///< Whichever measures best, which is `select`.
+  select,     ///< The sentence scorer reads it all, and the model rewrites what it chose.
+  chunk,      ///< The model reads it all in parts, and then its own summaries of them.
+  truncate    ///< The model reads the start, as in papers.
+};
 
 struct SummarizeOptions {
-  /// They override the checkpoint's settings for summarization.
+  /// They override the checkpoint's settings for summarization, in each pass of the model.
   DecodingOptions decoding{};
   /// By default the checkpoint's, such as "summarize: ".
   std::optional<std::string> prefix{};
   /// The window. By default, the length that the model was trained on.
   std::optional<int> max_input_tokens{};
-  LongText long_text = LongText::refuse;
+  LongText long_text = LongText::automatic;
+  /// The length to aim at, in ROUGE tokens. With 0 it follows the model and the text's length.
+  std::size_t words = 0;
+  /// What the summary should be about.
+  std::string query{};
+  /// Text in a language that the model cannot read gets its key sentences, and not an error.
+  bool extract_unreadable = false;
+  /// Gets how many sources are done so far, where one under way counts for its share.
+  std::function<void(double)> on_progress{};
 };
 
 enum class SummaryMethod {
   model,     ///< The model read the whole text.
+  select,    ///< It read the key sentences.
+  chunk,     ///< It read the whole text in parts.
   truncate,  ///< It read the start.
-  extract    ///< It wrote no whole sentence, so the source's nearest one stands in.
+  extract,   ///< The key sentences: the model cannot read the text, or wrote no whole sentence.
+  copy       ///< The text itself, which is too short to shorten.
 };
+
+std::string_view name_of(SummaryMethod method);
 
 struct Summary {
   /// Whole, tidy sentences, one a line.
   std::string text;
   SummaryMethod method = SummaryMethod::model;
-  /// What the model read and wrote for it: one sequence.
-  Generation generation;
+  /// The counts of all passes together. It holds a sequence if there was just one pass.
+  Generation generation{};
+  int passes = 0;  ///< How many texts the model was given.
+  std::size_t source_words = 0;
+  std::size_t words_read = 0;    ///< Of the source's, those that the model saw.
+  std::size_t target_words = 0;  ///< 0 if the model chose the length.
+  int copied_sentences = 0;      ///< Those that the source gave because the model wrote too little.
+  bool query_found = true;       ///< False if the text has no word of the query.
+  std::string unreadable{};      ///< Why the model cannot read the text, if it cannot.
 };
 
 /// One document, or a cluster to summarize as one.

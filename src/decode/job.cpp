@@ -109,8 +109,9 @@ bool Job::gather(const Searching& searching, kernels::Rows& logits) {
 void Job::report() {
   if (error_) return task_.on_error(*error_);
   if (!is_over()) {
-    if (task_.on_progress && rows() == 1) {
-      task_.on_progress(std::span(searches_.front().search->running().front().tokens).subspan(1));
+    const std::span<const Hypothesis> running = searches_.front().search->running();
+    if (task_.on_progress && !running.empty()) {
+      task_.on_progress(std::span(running.front().tokens).subspan(1));
     }
     return;
   }

@@ -24,7 +24,7 @@ struct Task {
   /// One of these two is called, from step(). They may submit more tasks.
   std::function<void(std::vector<Hypothesis>)> on_results;
   std::function<void(const Error&)> on_error;
-  /// Gets the new tokens so far, after each pass, if there is one sequence.
+  /// Gets the leading sequence's new tokens so far, after each pass.
   std::function<void(std::span<const Token>)> on_progress{};
 };
 

@@ -58,7 +58,9 @@ void generate(Model& model, const Batch<Prompt, Generation>& batch,
                     std::move(prompt.id),
                     [&answer](Generation result) { answer.result = std::move(result); },
                     answer.on_error()};
-    if (options.on_text) request.on_progress = TextStream(tokenizer, options, answer);
+    if (options.on_text && settings.beams == 1 && settings.results == 1) {
+      request.on_progress = TextStream(tokenizer, options, answer);
+    }
     engine.submit(std::move(request));
   });
 }

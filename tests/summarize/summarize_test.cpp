@@ -67,9 +67,7 @@ TEST(Summarize, NeverDropsTextUnseen) {
   const test::TinyModel model("t5");
   const std::string command =
       "pith summarize --json --max-input-tokens 20 -m " + model.path().string();
-  const test::Outcome refused = test::run_shell(command, story);
-  EXPECT_EQ(refused.status, 2);
-  EXPECT_THAT(refused.err, HasSubstr("--long truncate"));
+  EXPECT_THAT(test::run_shell(command, story).out, HasSubstr("\"dropped_tokens\":"));
   EXPECT_THAT(test::run_shell(command + " --long truncate", story).out,
               HasSubstr("\"input_tokens\":20,\"dropped_tokens\":"));
 }

@@ -38,10 +38,10 @@ void run(Arguments& arguments, Console& console) {
     std::vector<io::Result> results;
     for (const Sequence& sequence : generation.sequences) {
       io::JsonWriter json;
-      run.describe(generation, sequence, json.begin_object());
+      run.describe(generation, &sequence, json.begin_object());
       results.push_back({sequence.text, json.end_object().take(), {}});
     }
-    run.review(generation, generation.sequences.front());
+    run.review(generation);
     if (generation.sequences.front().text.empty()) run.warn("the model wrote no text");
     return results;
   };

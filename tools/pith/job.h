@@ -70,6 +70,9 @@ class Job {
   /// from it fails that item alone.
   void map(const std::function<io::Result(const Item&, int)>& answer);
   int threads() const { return threads_; }
+  const std::vector<std::string>& files() const { return reader_.files(); }
+  /// For a command that shows progress of its own.
+  void hide_progress() { next_progress_ = std::chrono::steady_clock::time_point::max(); }
 
  private:
   /// A place in the output: an item, until its answer is rendered.

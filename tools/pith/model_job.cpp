@@ -25,12 +25,13 @@ void ModelJob::warn(const std::string& message) {
   console_.warn(open_.front()->record.place() + ": " + message);
 }
 
-void ModelJob::review(const Generation& generation, const Sequence& sequence) {
+void ModelJob::review(const Generation& generation) {
   if (generation.unknown_tokens * 20 > generation.input_tokens) {
     warn(fmt::format("{} cannot spell {}% of the input's tokens; it may not know this language",
                      model_.name(), 100 * generation.unknown_tokens / generation.input_tokens));
   }
-  if (sequence.end_held_back && decoding_.min_new_tokens && !open_.front()->wants_details()) {
+  const bool held_back = !generation.sequences.empty() && generation.sequences[0].end_held_back;
+  if (held_back && decoding_.min_new_tokens && !open_.front()->wants_details()) {
     warn("the model tried to end sooner, and --min-new-tokens held it back");
   }
   if (generation.seed && !decoding_.seed && !std::exchange(seed_shown_, true)) {
@@ -38,7 +39,7 @@ void ModelJob::review(const Generation& generation, const Sequence& sequence) {
   }
 }
 
-void ModelJob::describe(const Generation& generation, const Sequence& sequence,
+void ModelJob::describe(const Generation& generation, const Sequence* sequence,
                         io::JsonWriter& json) const {
   json.field("model", model_.name()).key("commit");
   model_.commit().empty() ? json.raw("null") : json.value(model_.commit());
@@ -48,9 +49,10 @@ void ModelJob::describe(const Generation& generation, const Sequence& sequence,
   if (generation.unknown_tokens > 0) json.field("unknown_tokens", generation.unknown_tokens);
   json.field("max_new_tokens", generation.max_new_tokens);
   if (generation.seed) json.field("seed", *generation.seed);
-  json.key("token_ids").values(sequence.token_ids).field("score", sequence.score);
-  json.field("finish_reason", sequence.finish_reason == FinishReason::stop ? "stop" : "length");
-  if (sequence.end_held_back) json.field("end_held_back", true);
+  if (sequence == nullptr) return;
+  json.key("token_ids").values(sequence->token_ids).field("score", sequence->score);
+  json.field("finish_reason", sequence->finish_reason == FinishReason::stop ? "stop" : "length");
+  if (sequence->end_held_back) json.field("end_held_back", true);
 }
 
 }  // namespace pith::cli

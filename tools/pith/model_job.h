@@ -44,12 +44,14 @@ class ModelJob {
     };
   }
 
+  /// The item being answered.
+  const Item& item() const { return *open_.front(); }
   /// Warns about the item being answered.
   void warn(const std::string& message);
   /// Warns of what a user would not see in the text alone.
-  void review(const Generation& generation, const Sequence& sequence);
-  /// Adds the model's name and one sequence's figures to an open `pith` object.
-  void describe(const Generation& generation, const Sequence& sequence, io::JsonWriter& json) const;
+  void review(const Generation& generation);
+  /// Adds the model's name and the figures, a sequence's too if given, to an open `pith` object.
+  void describe(const Generation& generation, const Sequence* sequence, io::JsonWriter& json) const;
 
  private:
   Console& console_;

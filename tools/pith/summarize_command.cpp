@@ -1,3 +1,6 @@
+#include <map>
+#include <set>
+
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
@@ -5,14 +8,17 @@
 #include "decoding_options.h"
 #include "model_job.h"
 #include "pith/summarize.h"
+#include "time_left.h"
 
 namespace pith::cli {
 namespace {
 
-constexpr const char* description = R"(Rewrite a text as a short summary, with a model.
+constexpr const char* description = R"(Rewrite a text of any length as a summary, with a model.
 
 Examples:
-  pith summarize article.txt
+  pith summarize report.pdf
+  pith summarize --words 200 --query "costs and delays" minutes.txt
+  pith summarize --combine articles/
   pith summarize -m google-t5/t5-small notes/*.md
   pith summarize test.jsonl --long truncate -o out.jsonl
 )";
@@ -23,37 +29,75 @@ struct Arguments {
   SummarizeOptions summarize;
 };
 
-const char* name_of(SummaryMethod method) {
-  constexpr const char* names[] = {"model", "truncate", "extract"};
-  return names[static_cast<int>(method)];
+std::string details(const ModelJob& run, const Summary& summary) {
+  io::JsonWriter json;
+  json.begin_object().field("method", name_of(summary.method));
+  json.field("source_words", summary.source_words).field("words_read", summary.words_read);
+  if (summary.target_words > 0) json.field("target_words", summary.target_words);
+  if (!summary.unreadable.empty()) json.field("note", summary.unreadable);
+  if (summary.copied_sentences > 0) json.field("copied_sentences", summary.copied_sentences);
+  if (summary.passes > 0) {
+    const std::vector<Sequence>& only = summary.generation.sequences;
+    run.describe(summary.generation, only.empty() ? nullptr : only.data(),
+                 json.field("passes", summary.passes));
+  }
+  return json.end_object().take();
 }
 
-void run(const Arguments& arguments, Console& console) {
+/// Tells what a user would not see in the summary alone. `noted` keeps a note from repeating.
+void review(ModelJob& run, const Summary& summary, std::set<std::string>& noted, Console& console) {
+  run.review(summary.generation);
+  if (!summary.query_found)
+    run.warn("the text has no word of the query, so this is a general summary");
+  if (!summary.unreadable.empty()) {
+    if (!noted.insert(summary.unreadable).second) return;
+    console.note(fmt::format("{}: {}, so such text is summarized by extraction",
+                             run.item().record.place(), summary.unreadable));
+  } else if (summary.method == SummaryMethod::extract) {
+    run.warn(
+        fmt::format("the model wrote no usable sentence within {} tokens, so the summary is "
+                    "extracted from the text",
+                    summary.generation.max_new_tokens));
+  } else if (summary.method == SummaryMethod::truncate && !run.item().wants_details()) {
+    console.note(fmt::format("{}: the model read the first {} of {} words",
+                             run.item().record.place(), summary.words_read, summary.source_words));
+  }
+}
+
+void run(Arguments& arguments, Console& console) {
   ModelJob run(arguments.job, arguments.model, arguments.summarize.decoding, console);
-  const auto source = [](const Item& item) {
+  TimeLeft time_left(run.job().files(), console);
+  run.job().hide_progress();
+  arguments.summarize.on_progress = [&](double done) { time_left.show(done); };
+  const auto source = [&](const Item& item) {
+    time_left.add_item(item.record.size());
     return Source{item.documents(), item.record.id().value_or("")};
   };
-  const auto answer = [&run](const std::vector<Summary>& summaries) {
+  std::set<std::string> noted;
+  const auto answer = [&](const std::vector<Summary>& summaries) {
     std::vector<io::Result> results;
     for (const Summary& summary : summaries) {
-      io::JsonWriter json;
-      json.begin_object().field("method", name_of(summary.method));
-      run.describe(summary.generation, summary.generation.sequences.front(), json);
-      results.push_back({summary.text, json.end_object().take(), {}});
+      results.push_back({summary.text, details(run, summary), {}});
     }
-    const Summary& best = summaries.front();
-    run.review(best.generation, best.generation.sequences.front());
-    if (best.method == SummaryMethod::extract) {
-      run.warn(
-          fmt::format("the model wrote no whole sentence within {} tokens, so this one is "
-                      "from the text",
-                      best.generation.max_new_tokens));
-    }
+    review(run, summaries.front(), noted, console);
     return results;
   };
   summarize(run.model(), run.batch<Source, std::vector<Summary>>(source, answer),
             arguments.summarize);
   run.job().close();
+}
+
+void add_long_option(CLI::App& command, LongText& choice) {
+  const std::map<std::string, LongText> choices = {{"auto", LongText::automatic},
+                                                   {"select", LongText::select},
+                                                   {"chunk", LongText::chunk},
+                                                   {"truncate", LongText::truncate}};
+  command
+      .add_option_function<std::string>(
+          "--long", [&choice, choices](const std::string& name) { choice = choices.at(name); },
+          "For text past the model's window: rewrite the key sentences (auto, select),\n"
+          "read it all in parts (chunk), or read the start (truncate)")
+      ->check(CLI::IsMember(choices));
 }
 
 }  // namespace
@@ -62,17 +106,22 @@ void add_summarize_command(CLI::App& app, Console& console) {
   CLI::App* command = app.add_subcommand("summarize", description);
   const auto arguments = std::make_shared<Arguments>();
   SummarizeOptions& options = arguments->summarize;
-  add_engine_options(*command, arguments->model, console);
   command
-      ->add_option_function<std::string>(
-          "--long", [&options](const std::string&) { options.long_text = LongText::truncate; },
-          "For text past the model's window (default: refuse it)")
-      ->check(CLI::IsMember({"truncate"}));
+      ->add_option("--words", options.words, "Aim at this length (default: by the text's length)")
+      ->check(CLI::Range(1, 1'000'000).description(""))
+      ->type_name("N");
+  command->add_option("--query", options.query, "Focus on this");
+  command->add_flag("--combine", arguments->job.combine, "One summary of all the files");
+  add_long_option(*command, options.long_text);
+  add_engine_options(*command, arguments->model, console);
   command->add_option("--prefix", options.prefix, "Put before each text (default: the model's)");
   command->add_option("--max-input-tokens", options.max_input_tokens, "The model's window");
   add_job_options(*command, arguments->job, console);
   add_decoding_options(*command, options.decoding);
-  command->callback([arguments, &console] { run(*arguments, console); });
+  command->callback([arguments, command, &console] {
+    arguments->summarize.extract_unreadable = command->get_option("--model")->empty();
+    run(*arguments, console);
+  });
 }
 
 }  // namespace pith::cli

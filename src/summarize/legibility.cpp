@@ -1,0 +1,79 @@
+// A checkpoint does not say which languages it knows, but its vocabulary does: it cannot spell a
+// strange language, or spells it in much smaller pieces than English.
+
+#include "summarize/legibility.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "io/document.h"
+#include "text/code_points.h"
+#include "text/language.h"
+
+namespace pith::summarizing {
+namespace {
+
+constexpr std::string_view plain_english =
+    "the council met on a wet evening to decide whether the old bridge should be repaired or "
+    "replaced and several residents said that the work had already been delayed for too long";
+
+/// Words from all over the running text, in lower case, since names and numbers tell nothing.
+std::string sample_of(const Document& document) {
+  constexpr std::size_t stretch = 256;
+  const std::size_t stride = std::max(document.text.size() / 16, stretch);
+  std::string sample;
+  std::size_t next = 0;
+  for (const Block& block : document.blocks) {
+    if (!block.is_running_text()) continue;
+    const std::string_view text = std::string_view(document.text).substr(0, block.end);
+    for (std::size_t at = block.begin; at < text.size();) {
+      const std::size_t begin = skip_while(text, at, std::not_fn(is_alphabetic));
+      at = skip_while(text, begin, is_alphabetic);
+      if (begin < next || begin == at || is_capital(code_point_at(text, begin).value)) continue;
+      const std::size_t before = sample.size();
+      sample.append(" ").append(text.substr(begin, at - begin));
+      if (sample.size() / stretch > before / stretch) next = at + stride - stretch;
+    }
+  }
+  return sample;
+}
+
+bool can_read(const Engine& engine, const std::string& sample, std::string_view language) {
+  const tokenizer::Tokenizer& tokenizer = *engine.checkpoint.tokenizer;
+  const auto ids = tokenizer.encode(sample, tokenizer::SpecialText::text);
+  if (std::ranges::count(ids, tokenizer.unknown()) * 20 > std::ssize(ids)) return false;
+  // A few words of an unknown language may be English after all.
+  if (language.empty() && sample.size() < 100) return true;
+  if (!language.empty() && engine.files.name() == ModelSource().name) return false;
+  const auto english = tokenizer.encode(plain_english, tokenizer::SpecialText::text);
+  const double usual =
+      static_cast<double>(plain_english.size()) / static_cast<double>(english.size());
+  const double bytes_a_token = static_cast<double>(sample.size()) / static_cast<double>(ids.size());
+  return bytes_a_token > 0.62 * usual;
+}
+
+}  // namespace
+
+std::string why_unreadable(const Engine& engine, std::span<const Document> documents) {
+  std::size_t all_bytes = 0;
+  for (const Document& document : documents) all_bytes += document.text.size();
+  for (std::size_t index = 0; index < documents.size(); ++index) {
+    const Document& document = documents[index];
+    // One line among a cluster's many is too little to judge, or to matter.
+    if (document.text.size() < 200 && document.text.size() * 10 < all_bytes && all_bytes > 0 &&
+        index > 0) {
+      continue;
+    }
+    const std::string_view language = detect_language(document.text);
+    if (language == "en") continue;
+    const std::string sample = sample_of(document);
+    if (sample.empty() || can_read(engine, sample, language)) continue;
+    return fmt::format("{} cannot read {}{}", engine.files.name(),
+                       language.empty() ? "this language" : language_name(language),
+                       documents.size() > 1 ? fmt::format(" (document {})", index + 1) : "");
+  }
+  return {};
+}
+
+}  // namespace pith::summarizing

@@ -1,0 +1,156 @@
+#include "summarize/passages.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "io/document.h"
+#include "text/code_points.h"
+#include "text/language.h"
+#include "text/sentences.h"
+#include "text/words.h"
+
+namespace pith::summarizing {
+namespace {
+
+/// A place near the middle: a space, or else a character's start. 0 for a single character.
+std::size_t middle_of(std::string_view text) {
+  const std::size_t space = text.find(' ', text.size() / 2);
+  if (space < text.size() * 3 / 4) return space;
+  std::size_t middle = 0;
+  while (middle < text.size() / 2) middle += code_point_at(text, middle).size;
+  return middle < text.size() ? middle : 0;
+}
+
+/// How many passages make the best first part, if it should have about `aim` tokens.
+std::size_t first_part_size(Passages passages, double aim, std::size_t room) {
+  // A better kind of boundary is worth this share of a part's size.
+  constexpr double step = 0.15;
+  std::size_t best = 1;
+  double best_value = -HUGE_VAL;
+  std::size_t tokens = 0;
+  for (std::size_t size = 1; size <= passages.size(); ++size) {
+    tokens += passages[size - 1].tokens;
+    if (tokens > room) break;
+    const Opening next = size < passages.size() ? passages[size].opens : Opening::sentence;
+    const double value =
+        step * static_cast<int>(next) - std::abs(static_cast<double>(tokens) - aim) / aim;
+    if (value <= best_value) continue;
+    best_value = value;
+    best = size;
+  }
+  return best;
+}
+
+}  // namespace
+
+std::size_t words_in(Passages passages) {
+  return std::transform_reduce(passages.begin(), passages.end(), std::size_t{0}, std::plus(),
+                               std::mem_fn(&Passage::words));
+}
+
+std::size_t tokens_in(Passages passages) {
+  return std::transform_reduce(passages.begin(), passages.end(), std::size_t{0}, std::plus(),
+                               std::mem_fn(&Passage::tokens));
+}
+
+Outline::Outline(std::vector<Document> documents, const tokenizer::Tokenizer& tokenizer,
+                 std::size_t room)
+    : documents_(std::move(documents)), tokenizer_(tokenizer), room_(room) {
+  // Headings, code and tables count only where there is nothing else.
+  for (const BlockKind last_kind : {BlockKind::cue, BlockKind::table}) {
+    for (std::uint32_t index = 0; index < documents_.size(); ++index) add_blocks(index, last_kind);
+    if (!passages_.empty()) break;
+  }
+}
+
+void Outline::add_blocks(std::uint32_t document, BlockKind last_kind) {
+  const Document& source = documents_[document];
+  const std::string_view language = detect_language(source.text);
+  Opening opens = Opening::section;
+  for (const Block& block : source.blocks) {
+    if (block.kind > last_kind) {
+      if (block.kind == BlockKind::heading) opens = Opening::section;
+      continue;
+    }
+    const std::string_view text = io::text_of(source, block);
+    for (const SentenceRange range : split_sentences(text, language.empty() ? "en" : language)) {
+      add({document, static_cast<std::uint32_t>(block.begin + range.begin)}, range.in(text), opens);
+      opens = Opening::sentence;
+    }
+    opens = Opening::paragraph;
+  }
+}
+
+void Outline::add(Place place, std::string_view text, Opening opens) {
+  const std::size_t words = count_words(text);
+  if (words == 0) return;
+  std::string line = " " + io::unwrap(text);
+  if (!ends_in_complete_sentence(line, "en")) line += '.';
+  const std::size_t tokens = tokenizer_.encode(line, tokenizer::SpecialText::text).size();
+  if (const std::size_t middle = tokens > room_ ? middle_of(text) : 0; middle > 0) {
+    add(place, text.substr(0, middle), opens);
+    place.offset += middle;
+    add(place, text.substr(middle), Opening::piece);
+    return;
+  }
+  passages_.push_back({place, static_cast<std::uint32_t>(text.size()),
+                       static_cast<std::uint32_t>(words), static_cast<std::uint32_t>(tokens),
+                       opens});
+}
+
+std::vector<Passage> Outline::passages_of(const Extraction& extraction) const {
+  std::vector<Passage> chosen;
+  auto next = passages_.begin();
+  for (const ExtractedSentence& sentence : extraction.sentences) {
+    const auto document = static_cast<std::uint32_t>(sentence.source);
+    const Place begin{document, static_cast<std::uint32_t>(sentence.begin)};
+    const Place end{document, static_cast<std::uint32_t>(sentence.end)};
+    next = std::partition_point(next, passages_.end(), [&](const Passage& passage) {
+      return Place{passage.place.document, passage.place.offset + passage.size} <= begin;
+    });
+    for (; next != passages_.end() && next->place < end; ++next) chosen.push_back(*next);
+  }
+  return chosen;
+}
+
+std::string Outline::text_of(const Passage& passage) const {
+  const std::string_view text = documents_[passage.place.document].text;
+  return io::unwrap(text.substr(passage.place.offset, passage.size));
+}
+
+std::string Outline::prose_of(Passages passages) const {
+  std::string prose;
+  for (std::size_t index = 0; index < passages.size(); ++index) {
+    prose += (index == 0 ? "" : " ") + text_of(passages[index]);
+    const bool goes_on = index + 1 < passages.size() && passages[index + 1].opens == Opening::piece;
+    if (!goes_on && is_alphanumeric(code_point_before(prose, prose.size()).value)) prose += '.';
+  }
+  return prose;
+}
+
+std::string Outline::whole_text() const {
+  std::string text;
+  for (const Document& document : documents_) {
+    const std::string more = io::unwrap(io::running_text(document));
+    text += text.empty() || more.empty() ? more : " " + more;
+  }
+  return text.empty() ? prose_of(passages_) : text;
+}
+
+std::vector<Passages> cut_into_parts(Passages passages, std::size_t least, std::size_t room) {
+  std::vector<Passages> parts;
+  for (std::size_t left = tokens_in(passages); !passages.empty();) {
+    const std::size_t wanted = least > parts.size() ? least - parts.size() : 1;
+    // Parts are planned short of the room, so that each cut has boundaries to choose from.
+    const std::size_t needed = left <= room ? 1 : left * 8 / (room * 7) + 1;
+    const std::size_t count = std::max(wanted, needed);
+    const double aim = std::max(static_cast<double>(left) / static_cast<double>(count), 1.0);
+    const std::size_t size = count == 1 ? passages.size() : first_part_size(passages, aim, room);
+    left -= tokens_in(parts.emplace_back(passages.first(size)));
+    passages = passages.subspan(size);
+  }
+  return parts;
+}
+
+}  // namespace pith::summarizing

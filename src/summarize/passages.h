@@ -1,0 +1,74 @@
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "pith/document.h"
+#include "pith/extract.h"
+#include "tokenizer/tokenizer.h"
+
+namespace pith::summarizing {
+
+/// A byte of one of a source's documents.
+struct Place {
+  std::uint32_t document = 0;
+  std::uint32_t offset = 0;
+
+  auto operator<=>(const Place&) const = default;
+};
+
+/// What a passage opens. A later one is a better place to cut.
+enum class Opening : std::uint8_t { piece, sentence, paragraph, section };
+
+/// A sentence, or a piece of one that is too long for the model.
+struct Passage {
+  Place place;
+  std::uint32_t size = 0;
+  std::uint32_t words = 0;
+  std::uint32_t tokens = 0;
+  Opening opens = Opening::sentence;
+};
+
+using Passages = std::span<const Passage>;
+
+std::size_t words_in(Passages passages);
+std::size_t tokens_in(Passages passages);
+
+/// Documents as passages, measured in a model's tokens.
+class Outline {
+ public:
+  /// No passage has more than `room` tokens, unless it is a single character.
+  Outline(std::vector<Document> documents, const tokenizer::Tokenizer& tokenizer, std::size_t room);
+
+  std::span<const Document> documents() const { return documents_; }
+  Passages passages() const { return passages_; }
+  /// The passages of the selected sentences.
+  std::vector<Passage> passages_of(const Extraction& extraction) const;
+
+  /// On one line.
+  std::string text_of(const Passage& passage) const;
+  /// For a model. A sentence with no end mark gets one, or the model would run it into the next.
+  std::string prose_of(Passages passages) const;
+  /// For a model: all of it on one line, headings too, as models saw text in training.
+  std::string whole_text() const;
+
+ private:
+  void add_blocks(std::uint32_t document, BlockKind last_kind);
+  void add(Place place, std::string_view text, Opening opens);
+
+  std::vector<Document> documents_;
+  const tokenizer::Tokenizer& tokenizer_;
+  std::size_t room_;
+  std::vector<Passage> passages_;
+};
+
+/// Cuts passages into parts of about equal size: `least` of them, or as many as it takes to keep
+/// each within `room` tokens. It prefers the end of a section, and then that of a paragraph.
+std::vector<Passages> cut_into_parts(Passages passages, std::size_t least, std::size_t room);
+
+}  // namespace pith::summarizing

@@ -1,0 +1,352 @@
+#include "summarize/task.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "summarize/content_words.h"
+#include "summarize/finish.h"
+#include "summarize/legibility.h"
+#include "summarize/round.h"
+
+namespace pith::summarizing {
+namespace {
+
+/// The model is asked for this many times the words needed, so that there is a choice.
+constexpr double surplus = 1.5;
+/// It reads this many selected words for each that it writes.
+constexpr double words_read_a_word = 2.5;
+constexpr int most_rounds = 3;
+
+ExtractOptions extract_options(const SummarizeOptions& options) {
+  ExtractOptions extract;
+  extract.query = options.query;
+  return extract;
+}
+
+/// 0, the model's own length, up to the longest of news articles; then 100 words for 2,500, 200
+/// for 10,000, and a page for a book.
+std::size_t default_words(std::size_t source_words) {
+  if (source_words <= 2000) return 0;
+  return std::min<std::size_t>(std::llround(2 * std::sqrt(source_words)), 400);
+}
+
+std::vector<Line> lines_from(const Extraction& extraction) {
+  std::vector<Line> lines;
+  for (const ExtractedSentence& sentence : extraction.sentences) {
+    const Place place{static_cast<std::uint32_t>(sentence.source),
+                      static_cast<std::uint32_t>(sentence.begin)};
+    lines.push_back({sentence.text, place, true});
+  }
+  return lines;
+}
+
+/// The passage that holds most of the sentence's words.
+Place origin_of(const std::string& sentence, Passages part,
+                std::span<const ContentWords> contents) {
+  const ContentWords words(sentence);
+  const auto best = std::ranges::max_element(
+      contents, {}, [&](const ContentWords& content) { return words.share_in(content); });
+  return part[best - contents.begin()].place;
+}
+
+/// The passages from the start that fit in `room` tokens, and at least one.
+Passages first_within(Passages passages, std::size_t room) {
+  std::size_t count = 1;
+  for (std::size_t tokens = passages[0].tokens; count < passages.size(); ++count) {
+    if ((tokens += passages[count].tokens) > room) break;
+  }
+  return passages.first(count);
+}
+
+}  // namespace
+
+Workshop::Workshop(Engine& engine, const SummarizeOptions& given)
+    : options(given), writer(engine, given), extractor(extract_options(given)) {}
+
+Task::Task(Workshop& workshop, Source source, Answer<std::vector<Summary>>& answer)
+    : workshop_(workshop),
+      options_(workshop.options),
+      writer_(workshop.writer),
+      answer_(answer),
+      id_(std::move(source.id)),
+      source_(std::move(source.documents), *writer_.engine().checkpoint.tokenizer, writer_.room()),
+      pools_(writer_.settings().results) {}
+
+void Task::report(double share) {
+  workshop_.progress += share - std::exchange(progress_, share);
+  if (options_.on_progress) options_.on_progress(workshop_.progress);
+}
+
+void Task::start() {
+  const Passages all = source_.passages();
+  if (all.empty()) throw Error("there is no text to summarize");
+  summary_.source_words = words_in(all);
+  summary_.target_words = options_.words;
+  const bool limited = options_.decoding.max_new_tokens || options_.decoding.min_new_tokens;
+  if (options_.words == 0 && !limited && options_.long_text != LongText::truncate) {
+    summary_.target_words = default_words(summary_.source_words);
+  }
+  if (answer_without_model()) return;
+  if (options_.long_text == LongText::truncate) return start_truncated();
+
+  const bool cluster = all.front().place.document != all.back().place.document;
+  const bool plain = !cluster && options_.query.empty();
+  const bool one_pass = summary_.target_words <= writer_.usual_words();
+  if (plain && one_pass && tokens_in(all) < 2 * writer_.room() &&
+      writer_.fits(source_.whole_text())) {
+    count_as_read(all);
+    write({all.begin(), all.end()}, 1, true);
+  } else if (options_.long_text == LongText::chunk) {
+    summary_.method = SummaryMethod::chunk;
+    count_as_read(all);
+    condense();
+  } else {
+    summary_.method = SummaryMethod::select;
+    write_from_selection();
+  }
+}
+
+bool Task::answer_without_model() {
+  const Passages all = source_.passages();
+  const auto shortest = static_cast<std::size_t>(writer_.settings().min_new_tokens);
+  const bool limited = options_.decoding.max_new_tokens || options_.decoding.min_new_tokens;
+  const bool is_short = options_.words > 0
+                            ? summary_.source_words <= options_.words
+                            : std::max(tokens_in(all), summary_.source_words) <= shortest;
+  std::vector<Line> lines;
+  if (is_short && !limited) {
+    summary_.method = SummaryMethod::copy;
+    ExtractOptions everything;
+    everything.all = true;
+    lines = lines_from(Extractor(everything).extract(source_.documents()));
+  } else {
+    summary_.unreadable = why_unreadable(writer_.engine(), source_.documents());
+    if (summary_.unreadable.empty()) return false;
+    if (!options_.extract_unreadable) {
+      throw Error(summary_.unreadable,
+                  "set `model` to one that knows the language, or use pith extract");
+    }
+    summary_.method = SummaryMethod::extract;
+    lines = lines_from(extract(summary_.target_words));
+  }
+  answer(std::vector(pools_.size(), lines));
+  return true;
+}
+
+void Task::start_truncated() {
+  const Passages all = source_.passages();
+  const Passages start = first_within(all, writer_.room());
+  if (summary_.target_words == 0 && options_.query.empty()) {
+    count_as_read(start);
+    return write({start.begin(), start.end()}, 1, true);
+  }
+  if (start.size() < all.size()) summary_.method = SummaryMethod::truncate;
+  replace_text(source_.prose_of(start));
+  if (!options_.query.empty()) return write_from_selection();
+  count_as_read(start);
+  write({text().passages().begin(), text().passages().end()}, parts_for(summary_.target_words));
+}
+
+void Task::replace_text(std::string plain_text) {
+  std::vector<Document> documents;
+  documents.push_back(parse_document(std::move(plain_text)));
+  stand_in_.emplace(std::move(documents), *writer_.engine().checkpoint.tokenizer, writer_.room());
+}
+
+void Task::condense() {
+  const Passages all = text().passages();
+  const std::size_t wanted = parts_for(summary_.target_words);
+  std::vector<Passages> parts = cut_into_parts(all, 1, writer_.room());
+  // The last level may write a few times too much, since only its best lines are kept.
+  if (parts.size() <= (summary_.target_words > 0 ? 3 * wanted : 1)) {
+    if (stand_in_ && !options_.query.empty()) return write_from_selection();
+    return write({all.begin(), all.end()}, wanted);
+  }
+  const auto paragraphs = std::make_shared<std::vector<std::string>>(parts.size());
+  const auto take = [this, paragraphs](Passages part, std::size_t index, Written written) {
+    std::string& paragraph = (*paragraphs)[index];
+    for (const std::string& line : written.candidates.front().sentences) paragraph += line + " ";
+    if (paragraph.empty()) paragraph = text().prose_of(part.first(1));
+  };
+  run(std::move(parts), false, 0.85, take, [this, paragraphs, before = tokens_in(all)] {
+    // The parts were summarized with no regard to the query, so its best matches go along.
+    std::string condensed;
+    if (!options_.query.empty()) condensed = extract(summary_.target_words).summary() + "\n\n";
+    for (const std::string& paragraph : std::exchange(*paragraphs, {}))
+      condensed += paragraph + "\n\n";
+    replace_text(std::move(condensed));
+    if (text().passages().empty()) stand_in_.reset();
+    // A model that writes as much as it reads would never get to the end.
+    tokens_in(text().passages()) * 4 < before * 3 ? condense() : write_from_selection();
+  });
+}
+
+Extraction Task::extract(std::size_t words) {
+  ExtractBudget budget;
+  budget.words = words;
+  Extraction extraction = workshop_.extractor.extract_within(text().documents(), budget);
+  if (rounds_ == 0 && summary_.passes == 0) summary_.query_found = extraction.query_found;
+  return extraction;
+}
+
+std::size_t Task::parts_for(std::size_t words) const {
+  const double parts =
+      surplus * static_cast<double>(words) / static_cast<double>(writer_.usual_words());
+  return std::max<std::size_t>(std::llround(parts), 1);
+}
+
+void Task::write_from_selection() {
+  const std::size_t target = summary_.target_words;
+  const std::size_t missing =
+      rounds_ == 0 ? target : target - std::min(target, words_in(lines_of(0)));
+  const std::size_t parts = parts_for(missing);
+  const Passages all = text().passages();
+  const std::size_t window_words =
+      std::max<std::size_t>(writer_.room() * words_in(all) / (tokens_in(all) + 1), 1);
+  const auto part_words =
+      static_cast<std::size_t>(words_read_a_word * static_cast<double>(writer_.usual_words()));
+  const bool fills_window = target == 0 && options_.query.empty();
+  selected_words_ += parts * (fills_window ? window_words : std::min(part_words, window_words));
+  std::vector<Passage> chosen = text().passages_of(extract(selected_words_));
+  std::erase_if(chosen,
+                [this](const Passage& passage) { return !used_.insert(passage.place).second; });
+  if (chosen.empty()) return review();
+  if (target == 0) chosen.resize(first_within(chosen, writer_.room()).size());
+  if (summary_.method != SummaryMethod::chunk && summary_.words_read < words_in(all)) {
+    count_as_read(chosen);
+  }
+  write(std::move(chosen), parts);
+}
+
+void Task::count_as_read(Passages passages) {
+  summary_.words_read += words_in(passages);
+  Generation& figures = summary_.generation;
+  if (summary_.passes == 0)
+    figures.dropped_tokens = static_cast<int>(tokens_in(source_.passages()));
+  figures.dropped_tokens -= static_cast<int>(tokens_in(passages));
+}
+
+void Task::write(std::vector<Passage> passages, std::size_t least_parts, bool as_it_is) {
+  batch_ = std::move(passages);
+  // A part of one short sentence leaves the model nothing to choose from.
+  least_parts = std::min(least_parts, words_in(batch_) / writer_.usual_words());
+  std::vector<Passages> parts{batch_};
+  if (!as_it_is) parts = cut_into_parts(batch_, least_parts, writer_.room());
+  // Passes end in any order, and the pools must not show it.
+  const auto written_lines =
+      std::make_shared<std::vector<std::vector<Line>>>(parts.size() * pools_.size());
+  const auto take = [this, written_lines](Passages part, std::size_t index, Written written) {
+    std::vector<ContentWords> contents;
+    for (const Passage& passage : part) contents.emplace_back(text().text_of(passage));
+    sequences_.clear();
+    for (std::size_t result = 0; result < pools_.size(); ++result) {
+      for (const std::string& sentence : written.candidates[result].sentences) {
+        (*written_lines)[index * pools_.size() + result].push_back(
+            {sentence, origin_of(sentence, part, contents)});
+      }
+      sequences_.push_back(std::move(written.candidates[result].sequence));
+    }
+  };
+  run(std::move(parts), as_it_is, 0.95, take, [this, written_lines] {
+    for (std::size_t index = 0; index < written_lines->size(); ++index) {
+      for (Line& line : (*written_lines)[index]) {
+        if (index % pools_.size() == 0) used_.insert(line.origin);
+        pools_[index % pools_.size()].push_back(std::move(line));
+      }
+    }
+    review();
+  });
+}
+
+void Task::run(std::vector<Passages> parts, bool as_it_is, double weight,
+               std::function<void(Passages, std::size_t, Written)> take,
+               std::function<void()> then) {
+  const auto shared = std::make_shared<const std::vector<Passages>>(std::move(parts));
+  Round round;
+  round.size = shared->size();
+  round.pass = [this, shared, as_it_is](std::size_t index) {
+    const Passages part = (*shared)[index];
+    const bool roomy = as_it_is && std::cmp_greater(tokens_in(source_.passages()),
+                                                    writer_.settings().min_new_tokens);
+    return Pass{as_it_is ? text().whole_text() : text().prose_of(part), id_,
+                roomy && summary_.target_words == 0, summary_.target_words};
+  };
+  round.on_written = [this, shared, as_it_is, take = std::move(take)](std::size_t index,
+                                                                      Written written) {
+    Generation& sum = summary_.generation;
+    const Generation& one = written.generation;
+    ++summary_.passes;
+    sum.input_tokens += one.input_tokens;
+    sum.unknown_tokens += one.unknown_tokens;
+    sum.dropped_tokens = (as_it_is ? 0 : sum.dropped_tokens) + one.dropped_tokens;
+    sum.max_new_tokens = one.max_new_tokens;
+    sum.seed = one.seed;
+    if (as_it_is && one.dropped_tokens > 0) summary_.method = SummaryMethod::truncate;
+    if (as_it_is && one.dropped_tokens == 0) summary_.words_read = summary_.source_words;
+    take((*shared)[index], index, std::move(written));
+  };
+  round.on_end = [self = shared_from_this(),
+                  then = std::move(then)](const std::optional<Error>& error) {
+    try {
+      if (!error) return then();
+      self->answer_.error = error;
+    } catch (const Error& failure) {
+      self->answer_.error = failure;
+    }
+  };
+  // How many rounds will follow is not known, so each gets a share of what is left.
+  const double span = (1 - progress_) * weight;
+  if (options_.on_progress) {
+    round.on_progress = [this, from = progress_, span](double share) {
+      report(from + span * share);
+    };
+  }
+  run_round(writer_, std::move(round));
+}
+
+std::vector<Line> Task::lines_of(std::size_t result) {
+  if (summary_.target_words == 0) return pools_[result];
+  return workshop_.assembler.assemble(pools_[result], text().documents(), options_.query,
+                                      summary_.target_words);
+}
+
+void Task::review() {
+  const std::size_t target = summary_.target_words;
+  const auto is_short = [target](std::span<const Line> lines) {
+    return lines.empty() || words_in(lines) * 100 < target * 88;
+  };
+  std::vector<std::vector<Line>> results{lines_of(0)};
+  if (++rounds_ < most_rounds && target > 0 && is_short(results[0])) return write_from_selection();
+  for (std::size_t result = 0; result < pools_.size(); ++result) {
+    if (result > 0) results.push_back(lines_of(result));
+    if (!is_short(results[result])) continue;
+    // The model has no more to say, and the source's own sentences are better than padding.
+    const std::size_t limit =
+        std::min<std::size_t>(writer_.usual_words(), writer_.settings().max_new_tokens);
+    for (Line& line : lines_from(extract(target > 0 ? 2 * target : limit))) {
+      pools_[result].push_back(std::move(line));
+    }
+    results[result] = lines_of(result);
+  }
+  answer(results);
+}
+
+void Task::answer(const std::vector<std::vector<Line>>& results) {
+  std::vector<Summary> summaries;
+  for (const std::vector<Line>& lines : results) {
+    Summary summary = summary_;
+    if (summary.passes == 1) summary.generation.sequences = {sequences_[summaries.size()]};
+    const auto copied = std::ranges::count(lines, true, &Line::copied);
+    if (summary.passes > 0) summary.copied_sentences = static_cast<int>(copied);
+    if (summary.passes > 0 && copied == std::ssize(lines)) summary.method = SummaryMethod::extract;
+    std::vector<std::string> sentences;
+    for (const Line& line : lines) sentences.push_back(line.text);
+    summaries.push_back(
+        finish_summary(std::move(summary), sentences, source_.documents(), options_));
+  }
+  answer_.result = std::move(summaries);
+  report(1);
+}
+
+}  // namespace pith::summarizing
