@@ -150,15 +150,21 @@ class Splitter {
 
   /// Adds one sentence, unless it is a transcript's lines or too long to be one.
   void add_in_pieces(std::size_t begin, std::size_t end, bool whole_paragraph) {
+    end = skip_back_while(text_, end, is_blank);
     const std::string_view stretch = text_.substr(begin, end - begin);
-    const bool unpunctuated = !marked_ && stretch.find(", ") == npos;
-    if (stretch.size() > (unpunctuated ? 480 : 1600)) {
+    if (marked_ && stretch.size() <= 480) return add(begin, end);
+    // A transcript may have a stray comma, or a stop at its very end.
+    const bool unpunctuated = std::ranges::count(stretch, ',') * 200 <= std::ssize(stretch);
+    const bool ended = marked_ || stretch.ends_with(':') || stretch.ends_with(';');
+    const auto breaks =
+        std::max(std::ranges::count(stretch, '\n'), std::ranges::count(stretch, '\r'));
+    if (stretch.size() > (!unpunctuated ? 1600 : ended ? 800 : 480)) {
       while (begin < end) {
         const std::size_t size = piece_size(text_.substr(begin, end - begin));
         add(begin, begin + size);
         begin += size;
       }
-    } else if (unpunctuated && whole_paragraph) {
+    } else if (unpunctuated && whole_paragraph && !ended && breaks >= 2) {
       for (std::size_t line = 0; line < stretch.size();) {
         const std::size_t line_end = std::min(stretch.find_first_of("\r\n", line), stretch.size());
         add(begin + line, begin + line_end);

@@ -66,7 +66,12 @@ TEST(Sentences, KnowsOtherLanguages) {
 TEST(Sentences, ABlankLineEndsOneAndAWrapDoesNot) {
   EXPECT_EQ(split("Notes\r\n\r\nIt came from\r\nLeeds. Good."),
             "Notes|It came from\r\nLeeds.|Good.");
-  EXPECT_EQ(split("first take it off\nthen put it back"), "first take it off|then put it back");
+  EXPECT_EQ(split("take it off\nclean it\nput it back\n"), "take it off|clean it|put it back");
+  EXPECT_EQ(split("The kit holds\nall of the\nparts below:"),
+            "The kit holds\nall of the\nparts below:");
+  std::string transcript;
+  for (int line = 0; line < 25; ++line) transcript += "then look at the gauge on the left side\n";
+  EXPECT_EQ(split_sentences(transcript + "so, thanks for watching this one.").size(), 26);
 }
 
 TEST(Sentences, CutsEndlessTextIntoPieces) {
