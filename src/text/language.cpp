@@ -154,7 +154,7 @@ std::string_view detect_language(std::string_view text) {
 }
 
 std::string language_code(std::string_view name) {
-  const std::string lower = fold_word(name.substr(0, name.find_first_of("-_")));
+  std::string lower = fold_word(name.substr(0, name.find_first_of("-_")));
   for (const WordLists& lists : WordLists::all()) {
     if (lower == fold_word(lists.name())) return std::string(lists.code());
   }
