@@ -62,7 +62,8 @@ void Job::draft(Searching& searching, std::size_t length) const {
   // No scores are needed past the limit, where a model may have no position.
   length = std::min(length, task_.settings->max_new_tokens - searching.lines.front().undrafted);
   // A step is gained only if every beam's draft is right, and each miss raises the bar.
-  const std::size_t needed_match = 1 + std::min(searching.misses / 2, 3);
+  const std::size_t needed_match =
+      1 + std::min(searching.misses / (task_.settings->beams > 1 ? 2 : 4), 3);
   for (Line& line : searching.lines) {
     const Draft draft = find_draft(context_.input(), line.tokens);
     if (draft.matched < needed_match) {

@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t most_rows = 96;
 /// Documents are encoded together up to about this many tokens.
 constexpr std::size_t encoder_tokens = 768;
-constexpr std::size_t longest_draft = 7;
+/// With the token before it, a draft fills one register tile.
+constexpr std::size_t longest_draft = kernels::AttentionTask::tile_rows - 1;
 
 }  // namespace
 
@@ -98,7 +99,10 @@ void Scheduler::step() {
     ++work_.passes;
     work_.rows += rows;
   }
-  for (const auto& job : live_) job->report();
+  for (const auto& job : live_) {
+    job->report();
+    if (job->is_over()) forward_.recycle(job->context());
+  }
   std::erase_if(live_, [](const auto& job) { return job->is_over(); });
 }
 

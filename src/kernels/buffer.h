@@ -29,10 +29,14 @@ class Buffer {
     return static_cast<T*>(data_);
   }
 
+  /// Keeps the pages that it has where the system can, since new ones are slow to arrive. The
+  /// contents become unspecified.
+  void resize(std::size_t bytes);
+
   /// Room for `count` values. Growing discards the contents.
   template <typename T>
   T* at_least(std::size_t count) {
-    if (count * sizeof(T) > size_) *this = Buffer(count * sizeof(T) * 9 / 8);
+    if (count * sizeof(T) > size_) resize(count * sizeof(T) * 9 / 8);
     return data<T>();
   }
 

@@ -91,7 +91,7 @@ void Kernels::linear(const Rows& input, const PackedMatrix& weights, const Epilo
         .end_column = share_start(groups, part / row_parts + 1, column_parts) * column_group,
         .epilogue = epilogue,
         .output = writing(output).from(first),
-        .scratch = scratch_[thread].at_least<float>(ProductTask::scratch_floats(rows_worth_a_task)),
+        .scratch = scratch_[thread].at_least<float>(rows_worth_a_task * column_group),
     });
   });
 }

@@ -17,6 +17,11 @@ std::size_t place_of(const PackedMatrix& matrix, int column, int step) {
   return (column / width * matrix.steps() + step) * width + column % width;
 }
 
+/// How far an int8 column's value `index` lies from its first.
+std::size_t byte_offset(std::size_t index, std::size_t panel_width) {
+  return index / 4 * 4 * panel_width + index % 4;
+}
+
 template <typename Value>
 void read_values(const PackedMatrix& matrix, int column, float* values) {
   const std::size_t width = instruction_set().panel_width;
@@ -58,7 +63,7 @@ void pack_int8(const float* weights, const PackedMatrix& matrix, std::byte* pack
     values = (values / scale).rint();
     auto* first = reinterpret_cast<std::int8_t*>(packed) + 4 * place_of(matrix, column, 0);
     for (int index = 0; index < matrix.depth; ++index) {
-      first[index / 4 * 4 * width + index % 4] = static_cast<std::int8_t>(values[index]);
+      first[byte_offset(index, width)] = static_cast<std::int8_t>(values[index]);
     }
     const_cast<float*>(matrix.column_scales())[column] = scale;
     const_cast<float*>(matrix.column_sums())[column] = values.sum();  // Integers: exact.
@@ -84,7 +89,12 @@ const float* PackedMatrix::column_scales() const {
 void PackedMatrix::read_column(int column, float* values) const {
   if (format == Format::float16) return read_values<Eigen::half>(*this, column, values);
   if (format == Format::bfloat16) return read_values<Eigen::bfloat16>(*this, column, values);
-  read_values<float>(*this, column, values);
+  if (format == Format::float32) return read_values<float>(*this, column, values);
+  const auto* first = reinterpret_cast<const std::int8_t*>(data) + 4 * place_of(*this, column, 0);
+  const std::size_t width = instruction_set().panel_width;
+  for (int index = 0; index < depth; ++index) values[index] = first[byte_offset(index, width)];
+  Eigen::ArrayXf::Map(values, depth) *=
+      column_scales()[column] * Eigen::ArrayXf::Map(input_scales(), depth);
 }
 
 Format narrowest_format(std::span<const float> values) {

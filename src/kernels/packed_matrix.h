@@ -32,7 +32,7 @@ struct PackedMatrix {
   const float* column_sums() const { return column_scales() + padded_columns(); }
   const float* input_scales() const { return column_sums() + padded_columns(); }
 
-  /// One column of a float format: the embedding of a token or position.
+  /// One column: the embedding of a token or position.
   void read_column(int column, float* values) const;
 };
 

@@ -21,6 +21,8 @@ struct Epilogue {
   const float* bias = nullptr;
   Activation activation = Activation::none;
   Merge merge = Merge::replace;
+
+  bool operator==(const Epilogue&) const = default;
 };
 
 template <typename Value>
@@ -47,12 +49,6 @@ struct QuantizedRow {
 };
 
 struct ProductTask {
-  /// Steps that widen to floats, or are multiplied, before moving on to the next rows.
-  static constexpr int block_steps = 1024;
-  static constexpr std::size_t scratch_floats(std::size_t rows) {
-    return (block_steps + rows) * column_group;
-  }
-
   /// For int8 weights, each "float" is four bytes of a quantized row.
   Strided<const float> input;
   const QuantizedRow* quantized;
@@ -62,6 +58,7 @@ struct ProductTask {
   int end_column;
   Epilogue epilogue;
   Strided<float> output;
+  /// rows * column_group floats.
   float* scratch;
 };
 

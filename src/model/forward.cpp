@@ -41,7 +41,11 @@ void Forward::encode(std::span<Context* const> contexts) {
     bytes += segments_.back().memory.bytes(stack.heads);
     tokens_.insert(tokens_.end(), context->input_.begin(), context->input_.end());
     for (int position = 0; position < length; ++position) positions_.push_back(position);
-    context->memory_ = kernels::Buffer(context->bytes());
+    if (!spare_memory_.empty()) {
+      context->memory_ = std::move(spare_memory_.back());
+      spare_memory_.pop_back();
+    }
+    context->memory_.resize(context->bytes());
   }
   auto* memory = encoder_memory_.at_least<std::byte>(bytes);
   for (kernels::Segment& segment : segments_) {
@@ -75,6 +79,7 @@ kernels::Rows Forward::states(std::span<const Query> queries) {
   const Stack& stack = model_.decoder;
   const std::size_t inner = stack.heads.width();
   plan(queries);
+  spare_memory_.clear();  // No document came to take it.
 
   Rows x = embed(stack);  // [new tokens x width]
   Rows mixed = mixed_.shape(x.rows(), stack.heads.width());

@@ -46,6 +46,9 @@ class Forward {
   /// Runs the encoder, and leaves each context ready to decode.
   void encode(std::span<Context* const> contexts);
 
+  /// Takes over the memory of a context that is finished, for one that is still to come.
+  void recycle(Context& context) { spare_memory_.push_back(std::move(context.memory_)); }
+
   /// The logits, [all scored tokens x vocabulary], valid until the next call. A context's queries
   /// must be adjacent; it keeps the tokens that they pass through and forgets the rest.
   kernels::Rows decode(std::span<const Query> queries);
@@ -91,6 +94,7 @@ class Forward {
 
   kernels::Workspace hidden_, normed_, wide_, mixed_;
   kernels::Buffer encoder_memory_;
+  std::vector<kernels::Buffer> spare_memory_;
   BiasTable encoder_bias_, decoder_bias_;
 };
 

@@ -21,19 +21,19 @@ class Loader {
     const std::string source = weight_name(names_.embedding);
     stack_ = "decoder";
     const std::string target = weight_name(names_.embedding);
-    const auto request = [&](std::initializer_list<std::string> choices, bool int8,
+    const auto request = [&](std::initializer_list<std::string> choices,
                              kernels::PackedMatrix& matrix) {
       const auto* found = std::find_if(choices.begin(), choices.end(),
                                        [&](const std::string& name) { return weights_.has(name); });
       add({{found != choices.end() ? *found : shared},
            model_.vocabulary,
            model_.width,
-           int8,
+           int8_,
            &matrix});
     };
-    request({source, shared, target, output}, false, encoder.embedding);
-    request({target, shared, source, output}, false, decoder.embedding);
-    request({output, shared, target, source}, int8_, head.weights);
+    request({source, shared, target, output}, encoder.embedding);
+    request({target, shared, source, output}, decoder.embedding);
+    request({output, shared, target, source}, head.weights);
     if (!names_.head_bias.empty() && weights_.has(names_.head_bias)) {
       append(head.bias, names_.head_bias, {1, std::uint64_t(model_.vocabulary)});
       pad(head.bias);

@@ -25,6 +25,36 @@ pith::GenerateOptions options_of(const json& trial) {
   return {decoding, trial.at("window").get<int>()};
 }
 
+/// The operations and bytes that the run could not do without, given its passes.
+json demands(const pith::model::Transformer& model, const pith::decode::Work& work,
+             const std::vector<double>& input_tokens) {
+  const pith::model::Architecture& shape = model.architecture;
+  const double feed_forward_matrices = shape.names.feed_forward.gate.empty() ? 2 : 3;
+  const auto inner = [](const pith::model::StackShape& stack) {
+    return 1.0 * stack.layers * stack.heads * stack.head_size;
+  };
+  const auto weights = [&](const pith::model::StackShape& stack, double attention_matrices) {
+    return shape.width * (attention_matrices * inner(stack) +
+                          feed_forward_matrices * stack.layers * stack.feed_forward);
+  };
+  double tokens = 0;
+  double pairs = 0;
+  for (const double count : input_tokens) {
+    tokens += count;
+    pairs += count * count;
+  }
+  const double encoder_weights = weights(shape.encoder, 4) + 2 * shape.width * inner(shape.decoder);
+  const double decoder_weights = weights(shape.decoder, 6) + 1.0 * shape.width * shape.vocabulary;
+  return {{"passes", work.passes},
+          {"rows", work.rows},
+          {"encoder_products", 2 * tokens * encoder_weights},
+          {"encoder_attention", 4 * pairs * inner(shape.encoder)},
+          {"decoder_products", 2 * static_cast<double>(work.rows) * decoder_weights},
+          {"decoder_attention", 4 * static_cast<double>(work.attended) * inner(shape.decoder)},
+          {"weight_bytes", work.passes * model.decoder_bytes},
+          {"memory_bytes", work.memory_bytes}};
+}
+
 json run(const json& trial) {
   pith::Model model(
       {{.name = trial.at("model")},
@@ -53,12 +83,7 @@ json run(const json& trial) {
   }
   report["seconds"] =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  const pith::model::Transformer& weights = model.engine().transformer;
-  report["work"] = {{"passes", work.passes},
-                    {"rows", work.rows},
-                    {"memory_bytes", work.memory_bytes},
-                    {"attended", work.attended},
-                    {"decoder_bytes", weights.decoder_bytes}};
+  report["work"] = demands(model.engine().transformer, work, report["tokens_in"]);
   return report;
 }
 

@@ -130,26 +130,21 @@ struct BytePanel {
 };
 
 /// Turns one row's integer sums for a panel into its product, in place.
-HWY_INLINE void dequantize(const QuantizedRow& row, const BytePanel& panel, float* sums) {
-  Floats values[tile_vectors];
-#pragma GCC unroll 4
-  for (int part = 0; part < tile_vectors; ++part) {
-    const Floats raw = hn::ConvertTo(floats, hn::BitCast(ints, load(sums + part * lanes)));
+HWY_INLINE void dequantize(const QuantizedRow& row, const BytePanel& panel, Panel& values) {
+  for_each_part([&](int part) HWY_ATTR {
+    const Floats raw = hn::ConvertTo(floats, hn::BitCast(ints, values[part]));
     values[part] =
         hn::NegMulAdd(all(row.zero), load(panel.sums + part * lanes), raw) * all(row.scale);
-  }
+  });
   for (int outlier = 0; outlier < row.outliers; ++outlier) {
     const int index = row.outlier_index[outlier];
     const std::int32_t* step = panel.weights + std::ptrdiff_t{index / 4} * panel_width;
-#pragma GCC unroll 4
-    for (int part = 0; part < tile_vectors; ++part) {
+    for_each_part([&](int part) HWY_ATTR {
       const Ints weights = signed_byte(hn::LoadU(ints, step + part * lanes), index % 4);
       values[part] =
           hn::MulAdd(all(row.outlier_value[outlier]), hn::ConvertTo(floats, weights), values[part]);
-    }
+    });
   }
-#pragma GCC unroll 4
-  for (int part = 0; part < tile_vectors; ++part) {
-    store(values[part] * load(panel.scales + part * lanes), sums + part * lanes);
-  }
+  for_each_part([&](int part)
+                    HWY_ATTR { values[part] = values[part] * load(panel.scales + part * lanes); });
 }

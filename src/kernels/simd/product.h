@@ -1,5 +1,8 @@
 // Rows times a packed matrix: blocking for the caches, prefetching, and the epilogue.
 
+/// A block of weights stays in the second cache, beside the next one as it arrives.
+constexpr int most_block_steps = 1024;
+
 template <typename Step>
 class Product {
  public:
@@ -8,7 +11,8 @@ class Product {
         steps_(task.weights.steps()),
         tiles_(divide_up(task.rows, tile_rows)),
         // One tile uses each weight once, so it takes them in the order that they lie in.
-        block_steps_(tiles_ == 1 ? steps_ : std::min(steps_, ProductTask::block_steps)) {
+        block_steps_(tiles_ == 1 ? steps_ : std::min(steps_, most_block_steps)),
+        plain_(!quantized && task.epilogue == Epilogue{}) {
     if constexpr (quantized) {
       column_scales_ = task.weights.column_scales();
       column_sums_ = task.weights.column_sums();
@@ -17,17 +21,7 @@ class Product {
 
   void run() const {
     for (int column = task_.first_column; column < task_.end_column; column += column_group) {
-      for (int step = 0; step < steps_; step += block_steps_) {
-        // With many rows, converting the weights once beats converting them in each tile.
-        if constexpr (sizeof(Weight) == 2) {
-          if (tiles_ >= 8) {
-            widen(column, step);
-            multiply_block<FloatStep<float>>(column, step, task_.scratch, block_steps_);
-            continue;
-          }
-        }
-        multiply_block<Step>(column, step, weights_at(column, step), steps_);
-      }
+      for (int step = 0; step < steps_; step += block_steps_) multiply_block(column, step);
     }
   }
 
@@ -38,18 +32,6 @@ class Product {
   const Weight* weights_at(std::ptrdiff_t column, std::ptrdiff_t step) const {
     return reinterpret_cast<const Weight*>(task_.weights.data) + column * steps_ +
            step * panel_width;
-  }
-
-  int steps_from(int step) const { return std::min(block_steps_, steps_ - step); }
-
-  void widen(int column, int step) const {
-    const int count = steps_from(step) * panel_width;
-    for (int within = 0; within < column_group; within += panel_width) {
-      const Weight* from = weights_at(column + within, step);
-      float* to = task_.scratch + within * block_steps_;
-#pragma GCC unroll 4
-      for (int at = 0; at < count; at += lanes) store(load(from + at), to + at);
-    }
   }
 
   /// The tiles of a block each request a share of the next block, so that memory works while
@@ -63,55 +45,54 @@ class Product {
     return {reinterpret_cast<const char*>(next) + stride * tile * block_steps_, stride};
   }
 
-  /// `weights` are a group's panels, `panel_steps` steps apart.
-  template <typename BlockStep>
-  void multiply_block(int column, int step, const typename BlockStep::Weight* weights,
-                      std::ptrdiff_t panel_steps) const {
+  void multiply_block(int column, int step) const {
     const bool last = step + block_steps_ >= steps_;
-    const Strided<float> all_sums{task_.scratch + ProductTask::block_steps * column_group,
-                                  column_group};
     for (int tile = 0, row = 0; tile < tiles_; ++tile) {
       const int rows = divide_up(task_.rows - row, tiles_ - tile);
-      const Strided<float> sums = all_sums.from(steps_ > block_steps_ ? row : 0);
-      if (last) request_output(row, rows, column);
+      const Strided<float> output = task_.output.from(row, column);
+      const Strided<float> scratch{task_.scratch, column_group};
+      const Strided<float> sums = plain_ ? output : scratch.from(steps_ > block_steps_ ? row : 0);
+      if (last) request_for_writing(output, rows);
       for (int within = 0; within < column_group; within += panel_width) {
-        multiply_tile<BlockStep>(rows, {.input = task_.input.from(row, step),
-                                        .weights = weights + within * panel_steps,
-                                        .steps = steps_from(step),
-                                        .sums = sums.from(0, within),
-                                        .resume = step > 0,
-                                        .prefetch = next_block(column + within, step, tile)});
+        multiply_tile<Step>(rows, {.input = task_.input.from(row, step),
+                                   .weights = weights_at(column + within, step),
+                                   .steps = std::min(block_steps_, steps_ - step),
+                                   .sums = sums.from(0, within),
+                                   .resume = step > 0,
+                                   .prefetch = next_block(column + within, step, tile)});
       }
-      for (int done = 0; last && done < rows; ++done) finish(row + done, column, sums[done]);
+      for (int done = 0; last && !plain_ && done < rows; ++done)
+        finish(row + done, column, sums[done]);
       row += rows;
     }
   }
 
-  void request_output(int first_row, int rows, int column) const {
-    for (int row = first_row; row < first_row + rows; ++row) {
-      for (int at = 0; at < column_group; at += 16) {
-        __builtin_prefetch(task_.output[row] + column + at, 1);
-      }
+  static void request_for_writing(Strided<float> output, int rows) {
+    for (int row = 0; row < rows; ++row) {
+#pragma GCC unroll 4
+      for (int at = 0; at < column_group; at += 16) __builtin_prefetch(output[row] + at, 1);
     }
   }
 
-  HWY_INLINE void finish(int row, int column, float* sums) const {
-    if constexpr (quantized) {
-      for (int at = column; at < column + column_group; at += panel_width) {
-        dequantize(task_.quantized[row],
-                   {weights_at(at, 0), column_scales_ + at, column_sums_ + at},
-                   sums + (at - column));
-      }
-    }
+  HWY_INLINE void finish(int row, int first_column, const float* sums) const {
     const Epilogue epilogue = task_.epilogue;
-    float* output = task_.output[row] + column;
-    for (int at = 0; at < column_group; at += lanes) {
-      Floats value = load(sums + at);
-      if (epilogue.bias != nullptr) value = value + load(epilogue.bias + column + at);
-      value = activate(epilogue.activation, value);
-      if (epilogue.merge == Merge::add) value = value + load(output + at);
-      if (epilogue.merge == Merge::multiply) value = value * load(output + at);
-      store(value, output + at);
+    for (int column = first_column; column < first_column + column_group;
+         column += panel_width, sums += panel_width) {
+      Panel values;
+      for_each_part([&](int part) HWY_ATTR { values[part] = load(sums + part * lanes); });
+      if constexpr (quantized) {
+        dequantize(task_.quantized[row],
+                   {weights_at(column, 0), column_scales_ + column, column_sums_ + column}, values);
+      }
+      float* output = task_.output[row] + column;
+      for_each_part([&](int part) HWY_ATTR {
+        Floats value = values[part];
+        if (epilogue.bias != nullptr) value = value + load(epilogue.bias + column + part * lanes);
+        value = activate(epilogue.activation, value);
+        if (epilogue.merge == Merge::add) value = value + load(output + part * lanes);
+        if (epilogue.merge == Merge::multiply) value = value * load(output + part * lanes);
+        store(value, output + part * lanes);
+      });
     }
   }
 
@@ -119,6 +100,8 @@ class Product {
   int steps_;
   int tiles_;
   int block_steps_;
+  /// The sums are the result, so they go straight to the output.
+  bool plain_;
   const float* column_scales_ = nullptr;
   const float* column_sums_ = nullptr;
 };

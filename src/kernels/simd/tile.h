@@ -5,6 +5,15 @@ constexpr int tile_vectors = HWY_TARGET == HWY_AVX2 ? 2 : 4;
 constexpr int panel_width = tile_vectors * lanes;
 constexpr int tile_rows = AttentionTask::tile_rows;
 
+/// One row's values for a panel's columns.
+using Panel = Floats[tile_vectors];
+
+template <typename Action>
+HWY_INLINE HWY_FLATTEN void for_each_part(const Action& action) {
+#pragma GCC unroll 4
+  for (int part = 0; part < tile_vectors; ++part) action(part);
+}
+
 /// One step of a product with float32, float16 or bfloat16 weights.
 template <typename Stored>
 struct FloatStep {
