@@ -36,7 +36,9 @@ void read_values(const PackedMatrix& matrix, int column, float* values) {
 void measure_inputs(const float* weights, int columns, int depth, float* scales) {
   Eigen::ArrayXd squares = Eigen::ArrayXd::Zero(depth);
   for (std::ptrdiff_t column = 0; column < columns; ++column) {
-    squares += Eigen::ArrayXf::Map(weights + column * depth, depth).cast<double>().square();
+    // Each column has a scale of its own, so a huge one must not outvote the rest.
+    const auto values = Eigen::ArrayXf::Map(weights + column * depth, depth).cast<double>();
+    squares += values.square() / std::max(values.square().mean(), 1e-60);
   }
   Eigen::ArrayXf::Map(scales, depth) = (squares / columns).sqrt().max(1e-30).cast<float>();
 }
