@@ -74,11 +74,14 @@ void Kernels::linear(const Rows& input, const PackedMatrix& weights, const Epilo
   const auto rows = static_cast<int>(input.rows());
   const int groups = divide_up(weights.columns, column_group);
 
-  // A task's first weights arrive unrequested, so tasks are few. With many rows that costs
-  // little, and more tasks even out the threads.
-  constexpr int rows_worth_a_task = 192;
-  const int row_parts = divide_up(rows, rows_worth_a_task);
-  const int column_parts = std::min(groups, pool_.size() * (weights.columns > 8192 ? 8 : 1));
+  // With rows enough for all, threads share out rows, which then stay in one core's cache.
+  // Otherwise they share out the weights, in few tasks, since each starts with a cold cache.
+  constexpr int rows_worth_a_task = 96;
+  const int threads = pool_.size();
+  const bool by_rows = rows >= rows_worth_a_task * threads;
+  const int row_parts = by_rows ? divide_up(rows, rows_worth_a_task * threads) * threads
+                                : divide_up(rows, 2 * rows_worth_a_task);
+  const int column_parts = by_rows ? 1 : std::min(groups, threads * (groups > 128 ? 8 : 1));
   pool_.run(row_parts * column_parts, [&](std::size_t part, int thread) {
     const int first = share_start(rows, part % row_parts, row_parts);
     const int count = share_start(rows, part % row_parts + 1, row_parts) - first;
@@ -91,7 +94,7 @@ void Kernels::linear(const Rows& input, const PackedMatrix& weights, const Epilo
         .end_column = share_start(groups, part / row_parts + 1, column_parts) * column_group,
         .epilogue = epilogue,
         .output = writing(output).from(first),
-        .scratch = scratch_[thread].at_least<float>(rows_worth_a_task * column_group),
+        .scratch = scratch_[thread].at_least<float>(count * column_group),
     });
   });
 }

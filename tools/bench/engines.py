@@ -64,7 +64,9 @@ class Outcome:
     work: dict[str, float] = field(default_factory=dict)
 
 
-def measured(command: list[Any], text: str, environment: dict[str, str]) -> tuple[str, float, float]:
+def measured(
+    command: list[Any], text: str, environment: dict[str, str]
+) -> tuple[str, float, float]:
     """A command's output, seconds and peak memory in MB."""
     # GNU time, because a child of this large process would start with its peak.
     with tempfile.NamedTemporaryFile("r") as peak:
@@ -170,7 +172,10 @@ def best_ctranslate2_settings(trial: Trial, articles: list[str]) -> dict[str, An
     probe = replace(probe, batch=trial.batch)
     fastest = run_ctranslate2(probe, best).seconds
     for choice in choices:
-        if best | choice != best and (took := run_ctranslate2(probe, best | choice).seconds) < fastest:
+        if (
+            best | choice != best
+            and (took := run_ctranslate2(probe, best | choice).seconds) < fastest
+        ):
             best, fastest = best | choice, took
     path.write_text(json.dumps(best))
     return best
