@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
@@ -32,6 +33,8 @@ struct SummarizeOptions {
   std::size_t words = 0;
   /// What the summary should be about.
   std::string query{};
+  /// For the sentence scorer, from fit_weights(). By default, built in.
+  std::filesystem::path weights{};
   /// Text in a language that the model cannot read gets its key sentences, and not an error.
   bool extract_unreadable = false;
   /// Gets how many sources are done so far, where one under way counts for its share.

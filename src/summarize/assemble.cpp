@@ -6,7 +6,6 @@
 
 #include "extract/features.h"
 #include "extract/vectors.h"
-#include "extract/weights.h"
 #include "summarize/content_words.h"
 #include "text/words.h"
 
@@ -15,15 +14,26 @@ namespace {
 
 using Choice = std::vector<std::size_t>;
 
+const ExtractedSentence& sentence_at(const Extraction& scored, Place place) {
+  const auto after = std::ranges::partition_point(
+      scored.sentences,
+      [&](const ExtractedSentence& sentence) { return place_of(sentence) <= place; });
+  return after == scored.sentences.begin() ? *after : after[-1];
+}
+
 /// Weighs sets of lines by how many of their words a person's summary should have too.
 class Scale {
  public:
   /// The corpus's references are the lines.
-  Scale(const extract::Corpus& corpus, std::span<const Line> lines, std::size_t target)
-      : lines_(corpus.references), target_(static_cast<double>(target)) {
+  Scale(const extract::Corpus& corpus, const extract::Weights& weights, std::span<const Line> lines,
+        const Extraction& scored, std::size_t target)
+      : lines_(corpus.references),
+        target_(static_cast<double>(target)),
+        // The documents of a cluster tell one fact in different words.
+        alike_(corpus.is_cluster() ? 0.6 : 0.7) {
     const auto vectors = extract::SentenceVectors::unit_tfidf(corpus);
     const extract::Features features(corpus, vectors);
-    chances_ = features.word_chances(extract::Weights::built_in().words);
+    chances_ = features.word_chances(weights.words);
     for (Token term = 0; term < chances_.size(); ++term) {
       auto& [first, again] = chances_[term];
       if (features.count(term) == 0) first = again = 0;
@@ -33,7 +43,14 @@ class Scale {
     }
     for (std::size_t line = 0; line < lines.size(); ++line) {
       content_.emplace_back(lines[line].text);
-      weights_.push_back(weight_of(corpus, lines_[line]) * (lines[line].copied ? 0.5 : 1));
+      // Words alone do not tell a key sentence. The scorer's view of the origin has a say too.
+      const ExtractedSentence& origin = sentence_at(scored, lines[line].origin);
+      weights_.push_back(1);
+      const double by_words = worth({line}) / words({line}) + 1e-6;
+      const double by_origin = std::max(origin.score, 1e-3);
+      weights_[line] = std::pow(by_origin / by_words, corpus.is_cluster() ? 0.5 : 0.7) *
+                       weight_of(corpus, lines_[line]) * (origin.selected ? 1.3 : 1) *
+                       (lines[line].copied ? 0.5 : 1);
     }
   }
 
@@ -69,8 +86,8 @@ class Scale {
   /// Whether the line is in the choice, or says much the same as one that is.
   bool repeats(std::size_t line, const Choice& choice) const {
     return std::ranges::any_of(choice, [&](std::size_t other) {
-      return content_[line].share_in(content_[other]) >= 0.75 ||
-             content_[other].share_in(content_[line]) >= 0.75;
+      return content_[line].share_in(content_[other]) >= alike_ ||
+             content_[other].share_in(content_[line]) >= alike_;
     });
   }
 
@@ -81,7 +98,7 @@ class Scale {
     const auto content = static_cast<double>(std::ranges::count_if(words, is_content));
     double weight = std::min(0.6 + content / static_cast<double>(words.size()), 1.0);
     if (content < 4) weight *= 0.6;
-    if (corpus.terms[words.front()].roles.has(WordRole::backward)) weight *= 0.93;
+    if (corpus.terms[words.front()].roles.has(WordRole::backward)) weight *= 0.85;
     double asked = 0;
     double found = 0;
     for (const Token term : corpus.query) {
@@ -93,6 +110,7 @@ class Scale {
 
   const std::vector<std::vector<Token>>& lines_;
   double target_;
+  double alike_;  // The share of a line's content that makes it a repeat.
   extract::WordChances chances_;
   std::vector<double> next_chance_;
   std::vector<ContentWords> content_;
@@ -154,14 +172,19 @@ std::size_t words_in(std::span<const Line> lines) {
   return words;
 }
 
+Assembler::Assembler(const SummarizeOptions& options)
+    : query_(options.query),
+      weights_(options.weights.empty() ? extract::Weights::built_in()
+                                       : extract::Weights::read(options.weights)) {}
+
 std::vector<Line> Assembler::assemble(std::span<const Line> lines,
-                                      std::span<const Document> documents, std::string_view query,
+                                      std::span<const Document> documents, const Extraction& scored,
                                       std::size_t words) {
   if (lines.empty()) return {};
   std::vector<std::string> texts;
   for (const Line& line : lines) texts.push_back(line.text);
-  const extract::Corpus corpus = analyzer_.analyze(documents, query, texts);
-  Scale scale(corpus, lines, words);
+  const extract::Corpus corpus = analyzer_.analyze(documents, query_, texts);
+  Scale scale(corpus, weights_, lines, scored, words);
   Choice choice = choose_greedily(scale, static_cast<double>(words));
   // Among many lines, one more or less hardly moves the length.
   constexpr std::size_t few = 24;

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "extract/analyzer.h"
+#include "extract/weights.h"
+#include "pith/summarize.h"
 #include "summarize/passages.h"
 
 namespace pith::summarizing {
@@ -23,12 +25,16 @@ std::size_t words_in(std::span<const Line> lines);
 /// Makes a summary of a given length out of more sentences than it needs.
 class Assembler {
  public:
+  explicit Assembler(const SummarizeOptions& options);
+
   /// The lines that together say most about the documents and the query in about `words` words,
-  /// with no repeats, in the order of their origins.
+  /// with no repeats, in the order of their origins. `scored` lists all the documents' sentences.
   std::vector<Line> assemble(std::span<const Line> lines, std::span<const Document> documents,
-                             std::string_view query, std::size_t words);
+                             const Extraction& scored, std::size_t words);
 
  private:
+  std::string query_;
+  extract::Weights weights_;
   extract::Analyzer analyzer_{"", true};
 };
 

@@ -56,24 +56,26 @@ bool can_read(const Engine& engine, const std::string& sample, std::string_view 
 }  // namespace
 
 std::string why_unreadable(const Engine& engine, std::span<const Document> documents) {
-  std::size_t all_bytes = 0;
-  for (const Document& document : documents) all_bytes += document.text.size();
-  for (std::size_t index = 0; index < documents.size(); ++index) {
-    const Document& document = documents[index];
-    // One line among a cluster's many is too little to judge, or to matter.
-    if (document.text.size() < 200 && document.text.size() * 10 < all_bytes && all_bytes > 0 &&
-        index > 0) {
-      continue;
-    }
+  const auto judge = [&](const Document& document) -> std::string {
     const std::string_view language = detect_language(document.text);
-    if (language == "en") continue;
-    const std::string sample = sample_of(document);
-    if (sample.empty() || can_read(engine, sample, language)) continue;
-    return fmt::format("{} cannot read {}{}", engine.files.name(),
-                       language.empty() ? "this language" : language_name(language),
-                       documents.size() > 1 ? fmt::format(" (document {})", index + 1) : "");
+    const std::string sample = language == "en" ? "" : sample_of(document);
+    if (sample.empty() || can_read(engine, sample, language)) return {};
+    return fmt::format("{} cannot read {}", engine.files.name(),
+                       language.empty() ? "this language" : language_name(language));
+  };
+  // One line is too little to judge, so a cluster's short members are judged together.
+  std::string lines;
+  std::size_t judged = 0;
+  for (std::size_t index = 0; index < documents.size(); ++index) {
+    if (documents.size() > 1 && documents[index].text.size() < 200) {
+      lines += documents[index].text + "\n\n";
+    } else if (const std::string why = judge(documents[index]); !why.empty()) {
+      return documents.size() > 1 ? fmt::format("{} (document {})", why, index + 1) : why;
+    } else {
+      judged += documents[index].text.size();
+    }
   }
-  return {};
+  return lines.size() < judged ? "" : judge(parse_document(std::move(lines)));
 }
 
 }  // namespace pith::summarizing

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "io/document.h"
+#include "summarize/spoken.h"
 #include "text/code_points.h"
 #include "text/language.h"
 #include "text/sentences.h"
@@ -56,7 +57,10 @@ std::size_t tokens_in(Passages passages) {
 
 Outline::Outline(std::vector<Document> documents, const tokenizer::Tokenizer& tokenizer,
                  std::size_t room)
-    : documents_(std::move(documents)), tokenizer_(tokenizer), room_(room) {
+    : documents_(std::move(documents)),
+      tokenizer_(tokenizer),
+      room_(room),
+      is_english_(documents_.size()) {
   // Headings, code and tables count only where there is nothing else.
   for (const BlockKind last_kind : {BlockKind::cue, BlockKind::table}) {
     for (std::uint32_t index = 0; index < documents_.size(); ++index) add_blocks(index, last_kind);
@@ -67,6 +71,7 @@ Outline::Outline(std::vector<Document> documents, const tokenizer::Tokenizer& to
 void Outline::add_blocks(std::uint32_t document, BlockKind last_kind) {
   const Document& source = documents_[document];
   const std::string_view language = detect_language(source.text);
+  is_english_[document] = language == "en";
   Opening opens = Opening::section;
   for (const Block& block : source.blocks) {
     if (block.kind > last_kind) {
@@ -85,7 +90,7 @@ void Outline::add_blocks(std::uint32_t document, BlockKind last_kind) {
 void Outline::add(Place place, std::string_view text, Opening opens) {
   const std::size_t words = count_words(text);
   if (words == 0) return;
-  std::string line = " " + io::unwrap(text);
+  std::string line = " " + shown(text, place.document);
   if (!ends_in_complete_sentence(line, "en")) line += '.';
   const std::size_t tokens = tokenizer_.encode(line, tokenizer::SpecialText::text).size();
   if (const std::size_t middle = tokens > room_ ? middle_of(text) : 0; middle > 0) {
@@ -103,9 +108,9 @@ std::vector<Passage> Outline::passages_of(const Extraction& extraction) const {
   std::vector<Passage> chosen;
   auto next = passages_.begin();
   for (const ExtractedSentence& sentence : extraction.sentences) {
-    const auto document = static_cast<std::uint32_t>(sentence.source);
-    const Place begin{document, static_cast<std::uint32_t>(sentence.begin)};
-    const Place end{document, static_cast<std::uint32_t>(sentence.end)};
+    if (!sentence.selected) continue;
+    const Place begin = place_of(sentence);
+    const Place end{begin.document, static_cast<std::uint32_t>(sentence.end)};
     next = std::partition_point(next, passages_.end(), [&](const Passage& passage) {
       return Place{passage.place.document, passage.place.offset + passage.size} <= begin;
     });
@@ -114,17 +119,26 @@ std::vector<Passage> Outline::passages_of(const Extraction& extraction) const {
   return chosen;
 }
 
+std::string Outline::shown(std::string_view text, std::uint32_t document) const {
+  const std::string line = io::unwrap(text);
+  // "um" is a word in German and Portuguese.
+  return is_english_[document] ? without_noise(line) : line;
+}
+
 std::string Outline::text_of(const Passage& passage) const {
   const std::string_view text = documents_[passage.place.document].text;
-  return io::unwrap(text.substr(passage.place.offset, passage.size));
+  return shown(text.substr(passage.place.offset, passage.size), passage.place.document);
 }
 
 std::string Outline::prose_of(Passages passages) const {
   std::string prose;
   for (std::size_t index = 0; index < passages.size(); ++index) {
-    prose += (index == 0 ? "" : " ") + text_of(passages[index]);
-    const bool goes_on = index + 1 < passages.size() && passages[index + 1].opens == Opening::piece;
-    if (!goes_on && is_alphanumeric(code_point_before(prose, prose.size()).value)) prose += '.';
+    const std::string line = text_of(passages[index]);
+    if (line.empty()) continue;
+    prose += (prose.empty() ? "" : " ") + line;
+    if (index + 1 < passages.size() && passages[index + 1].opens == Opening::piece) continue;
+    prose.erase(prose.find_last_not_of(",;: ") + 1);
+    if (is_alphanumeric(code_point_before(prose, prose.size()).value)) prose += '.';
   }
   return prose;
 }

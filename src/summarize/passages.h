@@ -22,6 +22,10 @@ struct Place {
   auto operator<=>(const Place&) const = default;
 };
 
+inline Place place_of(const ExtractedSentence& sentence) {
+  return {static_cast<std::uint32_t>(sentence.source), static_cast<std::uint32_t>(sentence.begin)};
+}
+
 /// What a passage opens. A later one is a better place to cut.
 enum class Opening : std::uint8_t { piece, sentence, paragraph, section };
 
@@ -50,7 +54,7 @@ class Outline {
   /// The passages of the selected sentences.
   std::vector<Passage> passages_of(const Extraction& extraction) const;
 
-  /// On one line.
+  /// On one line, and without the noise of a transcript.
   std::string text_of(const Passage& passage) const;
   /// For a model. A sentence with no end mark gets one, or the model would run it into the next.
   std::string prose_of(Passages passages) const;
@@ -60,10 +64,12 @@ class Outline {
  private:
   void add_blocks(std::uint32_t document, BlockKind last_kind);
   void add(Place place, std::string_view text, Opening opens);
+  std::string shown(std::string_view text, std::uint32_t document) const;
 
   std::vector<Document> documents_;
   const tokenizer::Tokenizer& tokenizer_;
   std::size_t room_;
+  std::vector<bool> is_english_;  // By document.
   std::vector<Passage> passages_;
 };
 

@@ -3,95 +3,128 @@
 #include <algorithm>
 
 #include "summarize/content_words.h"
-#include "text/code_points.h"
+#include "summarize/wording.h"
 #include "text/sentences.h"
 #include "text/words.h"
 
 namespace pith::summarizing {
 namespace {
 
-/// The folded words, each with a space on both sides.
-std::string spaced_words(std::string_view text) {
-  std::string spaced = " ";
-  for (WordReader words(text); words.next();) spaced.append(words.word()) += ' ';
-  return spaced;
+/// `list` has a space on both sides of each word.
+bool is_among(std::string_view word, std::string_view list) {
+  return list.find(" " + std::string(word) + " ") != std::string_view::npos;
 }
 
 /// Whether it has a phrase from the margins of the news sites that models were trained on.
-bool has_learned_phrase(std::string_view sentence, std::string_view source_words) {
-  constexpr std::string_view phrases[] = {" cnn com ",
-                                          " ireport",
-                                          " mail online ",
-                                          " mailonline ",
-                                          " dailymail ",
-                                          " daily mail ",
-                                          " click here ",
-                                          " www ",
-                                          " http",
-                                          " samaritans ",
-                                          " confidential support ",
-                                          " suicide prevention ",
-                                          " for more information ",
-                                          " page you came from ",
-                                          " follow us ",
-                                          " newsquiz ",
-                                          " daily discussion ",
-                                          " use this transcript ",
-                                          " use the transcript ",
-                                          " scroll down ",
-                                          " share your ",
-                                          " send us ",
-                                          " back to the page ",
-                                          " the cnn ",
-                                          " cnn s "};
-  const std::string words = spaced_words(sentence);
-  return std::ranges::any_of(phrases, [&](std::string_view phrase) {
-    return words.find(phrase) != std::string::npos &&
-           source_words.find(phrase) == std::string::npos;
+bool has_learned_phrase(std::string_view sentence, const Wording& source) {
+  constexpr std::string_view phrases[] = {"cnn",
+                                          "ireport",
+                                          "ireporter",
+                                          "mail online",
+                                          "mailonline",
+                                          "dailymail",
+                                          "daily mail",
+                                          "click here",
+                                          "www",
+                                          "http",
+                                          "https",
+                                          "samaritans",
+                                          "confidential support",
+                                          "suicide prevention",
+                                          "for more information",
+                                          "page you came from",
+                                          "follow us",
+                                          "newsquiz",
+                                          "daily discussion",
+                                          "use this transcript",
+                                          "use the transcript",
+                                          "scroll down",
+                                          "share your",
+                                          "send us",
+                                          "back to the page"};
+  const std::vector<Word> words = split_words(sentence);
+  return std::ranges::any_of(phrases, [&](std::string_view text) {
+    const std::vector<Word> phrase = split_words(text);
+    return !std::ranges::search(words, phrase, {}, &Word::text, &Word::text).empty() &&
+           !source.has(phrase);
   });
 }
 
-/// A model may put a full stop anywhere, such as after "the" or inside a bracket.
-bool is_broken(std::string_view sentence) {
-  constexpr std::string_view never_last[] = {"the", "a",   "an",    "and",   "or",   "but",
-                                             "its", "our", "their", "whose", "than", "because"};
-  const std::size_t end = skip_back_while(sentence, sentence.size(), std::not_fn(is_alphanumeric));
-  const std::size_t begin = skip_back_while(sentence, end, std::not_fn(is_blank));
-  const std::string_view last = sentence.substr(begin, end - begin);
-  return std::ranges::find(never_last, last) != std::end(never_last) ||
-         std::ranges::count(sentence, '(') > std::ranges::count(sentence, ')');
+/// A model that copies may put its full stop anywhere.
+bool ends_early(std::string_view sentence, std::span<const Word> words, const Wording& source) {
+  const std::string_view last =
+      sentence.substr(words.back().begin, words.back().end - words.back().begin);
+  const std::string_view gap = words.size() < 2 ? "" : sentence.substr(words[words.size() - 2].end);
+  if (gap.starts_with(' ') &&
+      is_among(last, " the a an and or but its our their whose than because ")) {
+    return true;
+  }
+  // A list's first label, as in "has three steps: 1."
+  if (gap.starts_with(": ") && last == "1") return true;
+  constexpr std::string_view seldom_last =
+      " of to in on at by for from with as into about between that which who when if while is are "
+      "was were be been has have had will would can could may should not his such very more most ";
+  return is_among(last, seldom_last) &&
+         source.goes_on_after(words.last(std::min<std::size_t>(words.size(), 2)));
+}
+
+/// It may also start where the source is in mid-sentence.
+bool starts_late(std::span<const Word> words, const Wording& source) {
+  const std::span<const Word> start = words.first(std::min<std::size_t>(words.size(), 3));
+  const std::string& first = start.front().text;
+  if (first.find_first_not_of("0123456789") == std::string::npos) {
+    return source.follows_abbreviation(start);
+  }
+  return is_among(first, " of and or which than is are was were has have ") &&
+         source.is_inside_sentence(start);
+}
+
+/// A sentence that is `alone` may be a headline, which can be brief and needs no end mark.
+bool is_broken(std::string_view sentence, const Wording& source, bool alone) {
+  const std::vector<Word> words = split_words(sentence);
+  if (ends_early(sentence, words, source) || starts_late(words, source)) return true;
+  if (std::ranges::count(sentence, '(') != std::ranges::count(sentence, ')')) return true;
+  if (alone) return false;
+  if (words.size() < 3) return true;
+  const std::span<const Word> end = std::span(words).last(2);
+  const bool marked = sentence.find_first_of(".!?", words.back().end) != std::string_view::npos;
+  return !marked && !ends_in_complete_sentence(sentence) &&
+         (!source.has(end) || source.goes_on_after(end));
+}
+
+/// A sentence that the source ends there too only lacks its full stop.
+std::string with_end_mark(std::string sentence) {
+  if (ends_in_complete_sentence(sentence) || sentence.ends_with('.')) return sentence;
+  sentence.erase(sentence.find_last_not_of(",;: -") + 1);
+  return sentence + ".";
 }
 
 }  // namespace
 
-std::vector<std::string> screen_sentences(std::vector<std::string> sentences,
+std::vector<std::string> screen_sentences(const std::vector<std::string>& sentences,
                                           std::string_view source) {
   // Below this share of its words in the source, a sentence is about something else.
   constexpr double grounded = 0.4;
   const ContentWords known(source);
-  const std::string source_words = spaced_words(source);
+  const Wording wording(source);
   // A model that rewrites freely may use few of the source's words in all that it says.
   const bool strict = std::ranges::any_of(sentences, [&](const std::string& sentence) {
-    return ContentWords(sentence).share_in(known) >= 0.8 ||
-           has_learned_phrase(sentence, source_words);
+    return ContentWords(sentence).share_in(known) >= 0.8 || has_learned_phrase(sentence, wording);
   });
-  // A headline needs no end mark, but after a sentence that has one, its lack is a cut.
-  if (sentences.size() > 1 && !ends_in_complete_sentence(sentences.back()) &&
-      is_alphanumeric(code_point_before(sentences.back(), sentences.back().size()).value)) {
-    sentences.pop_back();
-  }
+  const bool alone = sentences.size() == 1;
   std::vector<std::string> kept;
   std::vector<ContentWords> said;
-  for (std::string& sentence : sentences) {
+  for (const std::string& sentence : sentences) {
     ContentWords words(sentence);
     const bool foreign = strict && words.share_in(known) < grounded;
     const bool repeated = std::ranges::any_of(
         said, [&](const ContentWords& earlier) { return words.share_in(earlier) > 0.9; });
-    if (foreign || repeated || is_broken(sentence) || has_learned_phrase(sentence, source_words)) {
+    if (foreign || repeated || is_broken(sentence, wording, alone) ||
+        has_learned_phrase(sentence, wording)) {
       continue;
     }
     said.push_back(std::move(words));
-    kept.push_back(std::move(sentence));
+    kept.push_back(wording.with_capitals(alone ? sentence : with_end_mark(sentence)));
   }
   return kept;
 }

@@ -6,9 +6,9 @@
 
 namespace pith::summarizing {
 
-/// What a model wrote from `source`, without the sentences that no reader should get: broken ones,
-/// repeats, and boilerplate that the model learned and the source lacks.
-std::vector<std::string> screen_sentences(std::vector<std::string> sentences,
+/// What a model wrote from `source`, with the source's capitals, and without the sentences that no
+/// reader should get: broken ones, repeats, and boilerplate that the model learned elsewhere.
+std::vector<std::string> screen_sentences(const std::vector<std::string>& sentences,
                                           std::string_view source);
 
 }  // namespace pith::summarizing

@@ -1,42 +1,36 @@
 #include "summarize/task.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "summarize/content_words.h"
 #include "summarize/finish.h"
 #include "summarize/legibility.h"
+#include "summarize/plan.h"
 #include "summarize/round.h"
 
 namespace pith::summarizing {
 namespace {
 
-/// The model is asked for this many times the words needed, so that there is a choice.
-constexpr double surplus = 1.5;
-/// It reads this many selected words for each that it writes.
-constexpr double words_read_a_word = 2.5;
 constexpr int most_rounds = 3;
+
+bool limits_tokens(const SummarizeOptions& options) {
+  return options.decoding.max_new_tokens || options.decoding.min_new_tokens;
+}
 
 ExtractOptions extract_options(const SummarizeOptions& options) {
   ExtractOptions extract;
   extract.query = options.query;
+  extract.weights = options.weights;
+  extract.all = true;
   return extract;
 }
 
-/// 0, the model's own length, up to the longest of news articles; then 100 words for 2,500, 200
-/// for 10,000, and a page for a book.
-std::size_t default_words(std::size_t source_words) {
-  if (source_words <= 2000) return 0;
-  return std::min<std::size_t>(std::llround(2 * std::sqrt(source_words)), 400);
-}
-
-std::vector<Line> lines_from(const Extraction& extraction) {
+std::vector<Line> lines_from(const Extraction& extraction, bool selected_only = true) {
   std::vector<Line> lines;
   for (const ExtractedSentence& sentence : extraction.sentences) {
-    const Place place{static_cast<std::uint32_t>(sentence.source),
-                      static_cast<std::uint32_t>(sentence.begin)};
-    lines.push_back({sentence.text, place, true});
+    if (sentence.selected || !selected_only)
+      lines.push_back({sentence.text, place_of(sentence), true});
   }
   return lines;
 }
@@ -50,19 +44,10 @@ Place origin_of(const std::string& sentence, Passages part,
   return part[best - contents.begin()].place;
 }
 
-/// The passages from the start that fit in `room` tokens, and at least one.
-Passages first_within(Passages passages, std::size_t room) {
-  std::size_t count = 1;
-  for (std::size_t tokens = passages[0].tokens; count < passages.size(); ++count) {
-    if ((tokens += passages[count].tokens) > room) break;
-  }
-  return passages.first(count);
-}
-
 }  // namespace
 
 Workshop::Workshop(Engine& engine, const SummarizeOptions& given)
-    : options(given), writer(engine, given), extractor(extract_options(given)) {}
+    : options(given), writer(engine, given), extractor(extract_options(given)), assembler(given) {}
 
 Task::Task(Workshop& workshop, Source source, Answer<std::vector<Summary>>& answer)
     : workshop_(workshop),
@@ -83,8 +68,7 @@ void Task::start() {
   if (all.empty()) throw Error("there is no text to summarize");
   summary_.source_words = words_in(all);
   summary_.target_words = options_.words;
-  const bool limited = options_.decoding.max_new_tokens || options_.decoding.min_new_tokens;
-  if (options_.words == 0 && !limited && options_.long_text != LongText::truncate) {
+  if (options_.words == 0 && !limits_tokens(options_) && options_.long_text != LongText::truncate) {
     summary_.target_words = default_words(summary_.source_words);
   }
   if (answer_without_model()) return;
@@ -103,23 +87,20 @@ void Task::start() {
     condense();
   } else {
     summary_.method = SummaryMethod::select;
-    write_from_selection();
+    plain&& summary_.target_words == 0 ? write_from_opening() : write_from_selection();
   }
 }
 
 bool Task::answer_without_model() {
   const Passages all = source_.passages();
   const auto shortest = static_cast<std::size_t>(writer_.settings().min_new_tokens);
-  const bool limited = options_.decoding.max_new_tokens || options_.decoding.min_new_tokens;
   const bool is_short = options_.words > 0
                             ? summary_.source_words <= options_.words
                             : std::max(tokens_in(all), summary_.source_words) <= shortest;
   std::vector<Line> lines;
-  if (is_short && !limited) {
+  if (is_short && !limits_tokens(options_)) {
     summary_.method = SummaryMethod::copy;
-    ExtractOptions everything;
-    everything.all = true;
-    lines = lines_from(Extractor(everything).extract(source_.documents()));
+    lines = lines_from(workshop_.extractor.extract(source_.documents()), false);
   } else {
     summary_.unreadable = why_unreadable(writer_.engine(), source_.documents());
     if (summary_.unreadable.empty()) return false;
@@ -144,8 +125,9 @@ void Task::start_truncated() {
   if (start.size() < all.size()) summary_.method = SummaryMethod::truncate;
   replace_text(source_.prose_of(start));
   if (!options_.query.empty()) return write_from_selection();
-  count_as_read(start);
-  write({text().passages().begin(), text().passages().end()}, parts_for(summary_.target_words));
+  count_as_read(text().passages());
+  write({text().passages().begin(), text().passages().end()},
+        passes_for(summary_.target_words, writer_.usual_words()));
 }
 
 void Task::replace_text(std::string plain_text) {
@@ -156,7 +138,7 @@ void Task::replace_text(std::string plain_text) {
 
 void Task::condense() {
   const Passages all = text().passages();
-  const std::size_t wanted = parts_for(summary_.target_words);
+  const std::size_t wanted = passes_for(summary_.target_words, writer_.usual_words());
   std::vector<Passages> parts = cut_into_parts(all, 1, writer_.room());
   // The last level may write a few times too much, since only its best lines are kept.
   if (parts.size() <= (summary_.target_words > 0 ? 3 * wanted : 1)) {
@@ -173,8 +155,9 @@ void Task::condense() {
     // The parts were summarized with no regard to the query, so its best matches go along.
     std::string condensed;
     if (!options_.query.empty()) condensed = extract(summary_.target_words).summary() + "\n\n";
-    for (const std::string& paragraph : std::exchange(*paragraphs, {}))
+    for (const std::string& paragraph : std::exchange(*paragraphs, {})) {
       condensed += paragraph + "\n\n";
+    }
     replace_text(std::move(condensed));
     if (text().passages().empty()) stand_in_.reset();
     // A model that writes as much as it reads would never get to the end.
@@ -186,51 +169,69 @@ Extraction Task::extract(std::size_t words) {
   ExtractBudget budget;
   budget.words = words;
   Extraction extraction = workshop_.extractor.extract_within(text().documents(), budget);
-  if (rounds_ == 0 && summary_.passes == 0) summary_.query_found = extraction.query_found;
+  const bool condensed = stand_in_ && options_.long_text == LongText::chunk;
+  if (!condensed) summary_.query_found = extraction.query_found;
   return extraction;
 }
 
-std::size_t Task::parts_for(std::size_t words) const {
-  const double parts =
-      surplus * static_cast<double>(words) / static_cast<double>(writer_.usual_words());
-  return std::max<std::size_t>(std::llround(parts), 1);
+void Task::write_from_opening() {
+  // A model that learned from news does best on an article's unbroken start, and no better for
+  // a full window.
+  const std::vector<Passage> key = source_.passages_of(extract(3 * writer_.usual_words()));
+  std::vector<Passage> chosen = opening_and(key, source_.passages(), writer_.room() * 7 / 10);
+  count_as_read(chosen);
+  write(std::move(chosen), 1);
 }
 
 void Task::write_from_selection() {
   const std::size_t target = summary_.target_words;
-  const std::size_t missing =
-      rounds_ == 0 ? target : target - std::min(target, words_in(lines_of(0)));
-  const std::size_t parts = parts_for(missing);
-  const Passages all = text().passages();
-  const std::size_t window_words =
-      std::max<std::size_t>(writer_.room() * words_in(all) / (tokens_in(all) + 1), 1);
-  const auto part_words =
-      static_cast<std::size_t>(words_read_a_word * static_cast<double>(writer_.usual_words()));
-  const bool fills_window = target == 0 && options_.query.empty();
-  selected_words_ += parts * (fills_window ? window_words : std::min(part_words, window_words));
+  const std::size_t written = rounds_ == 0 ? 0 : std::min(target, words_in(lines_of(0)));
+  const std::size_t usual = writer_.usual_words();
+  const std::size_t parts = passes_for(target - written, usual);
+  // A lone pass has no others to make up for what it lacks, so it gets more to choose from.
+  selected_words_ += parts * words_to_read(usual) * (target == 0 ? 2 : 1);
   std::vector<Passage> chosen = text().passages_of(extract(selected_words_));
-  std::erase_if(chosen,
-                [this](const Passage& passage) { return !used_.insert(passage.place).second; });
+  std::erase_if(chosen, [this](const Passage& passage) { return used_.contains(passage.place); });
   if (chosen.empty()) return review();
   if (target == 0) chosen.resize(first_within(chosen, writer_.room()).size());
-  if (summary_.method != SummaryMethod::chunk && summary_.words_read < words_in(all)) {
-    count_as_read(chosen);
+  write_from(std::move(chosen), parts);
+}
+
+bool Task::write_from_skipped() {
+  const std::size_t target = summary_.target_words;
+  std::set<Place> covered;
+  for (const Line& line : pools_.front()) covered.insert(line.origin);
+  std::vector<Passage> skipped = text().passages_of(extract(target));
+  std::erase_if(skipped, [&](const Passage& passage) { return covered.contains(passage.place); });
+  const std::size_t words = words_in(skipped);
+  if (words * 100 < target * 15) return false;
+  write_from(std::move(skipped), (words - 1) / writer_.usual_words() + 1);
+  return true;
+}
+
+void Task::write_from(std::vector<Passage> passages, std::size_t parts) {
+  std::vector<Passage> fresh;
+  for (const Passage& passage : passages) {
+    if (used_.insert(passage.place).second) fresh.push_back(passage);
   }
-  write(std::move(chosen), parts);
+  if (!read_everything_) count_as_read(fresh);
+  write(std::move(passages), parts);
 }
 
 void Task::count_as_read(Passages passages) {
   summary_.words_read += words_in(passages);
+  read_everything_ = passages.size() == text().passages().size();
   Generation& figures = summary_.generation;
-  if (summary_.passes == 0)
+  if (summary_.passes == 0) {
     figures.dropped_tokens = static_cast<int>(tokens_in(source_.passages()));
+  }
   figures.dropped_tokens -= static_cast<int>(tokens_in(passages));
 }
 
 void Task::write(std::vector<Passage> passages, std::size_t least_parts, bool as_it_is) {
   batch_ = std::move(passages);
   // A part of one short sentence leaves the model nothing to choose from.
-  least_parts = std::min(least_parts, words_in(batch_) / writer_.usual_words());
+  least_parts = std::min(least_parts, words_in(batch_) * 3 / (2 * writer_.usual_words()));
   std::vector<Passages> parts{batch_};
   if (!as_it_is) parts = cut_into_parts(batch_, least_parts, writer_.room());
   // Passes end in any order, and the pools must not show it.
@@ -242,13 +243,16 @@ void Task::write(std::vector<Passage> passages, std::size_t least_parts, bool as
     sequences_.clear();
     for (std::size_t result = 0; result < pools_.size(); ++result) {
       for (const std::string& sentence : written.candidates[result].sentences) {
+        // Small talk would serve only to fill up a length.
+        if (summary_.target_words > 0 && ContentWords(sentence).size() < 3) continue;
         (*written_lines)[index * pools_.size() + result].push_back(
             {sentence, origin_of(sentence, part, contents)});
       }
       sequences_.push_back(std::move(written.candidates[result].sequence));
     }
   };
-  run(std::move(parts), as_it_is, 0.95, take, [this, written_lines] {
+  const double weight = summary_.target_words > 0 ? 0.8 : 1;
+  run(std::move(parts), as_it_is, weight, take, [this, written_lines] {
     for (std::size_t index = 0; index < written_lines->size(); ++index) {
       for (Line& line : (*written_lines)[index]) {
         if (index % pools_.size() == 0) used_.insert(line.origin);
@@ -307,8 +311,8 @@ void Task::run(std::vector<Passages> parts, bool as_it_is, double weight,
 
 std::vector<Line> Task::lines_of(std::size_t result) {
   if (summary_.target_words == 0) return pools_[result];
-  return workshop_.assembler.assemble(pools_[result], text().documents(), options_.query,
-                                      summary_.target_words);
+  return workshop_.assembler.assemble(pools_[result], text().documents(),
+                                      extract(summary_.target_words), summary_.target_words);
 }
 
 void Task::review() {
@@ -316,8 +320,11 @@ void Task::review() {
   const auto is_short = [target](std::span<const Line> lines) {
     return lines.empty() || words_in(lines) * 100 < target * 88;
   };
+  // A model favours the start of each part. Key sentences that it skipped get another turn.
+  const bool may_skip = summary_.passes > 1 && options_.long_text != LongText::truncate;
+  if (++rounds_ == 1 && target > 0 && may_skip && write_from_skipped()) return;
   std::vector<std::vector<Line>> results{lines_of(0)};
-  if (++rounds_ < most_rounds && target > 0 && is_short(results[0])) return write_from_selection();
+  if (rounds_ < most_rounds && target > 0 && is_short(results[0])) return write_from_selection();
   for (std::size_t result = 0; result < pools_.size(); ++result) {
     if (result > 0) results.push_back(lines_of(result));
     if (!is_short(results[result])) continue;

@@ -44,16 +44,22 @@ class Task : public std::enable_shared_from_this<Task> {
   bool answer_without_model();
   void start_truncated();
   void condense();
+  void write_from_opening();
   void write_from_selection();
+  /// False if the lines so far leave out too few of the key sentences to be worth a pass.
+  bool write_from_skipped();
+  void write_from(std::vector<Passage> passages, std::size_t parts);
+  /// Adds to the pools, and then reviews them. With `as_it_is` the model gets the text untouched.
   void write(std::vector<Passage> passages, std::size_t least_parts, bool as_it_is = false);
+  /// One pass a part. `weight` is the share of the remaining work that they should be.
   void run(std::vector<Passages> parts, bool as_it_is, double weight,
            std::function<void(Passages, std::size_t, Written)> take, std::function<void()> then);
+  /// Answers, or has the model write more.
   void review();
   std::vector<Line> lines_of(std::size_t result);
   void answer(const std::vector<std::vector<Line>>& results);
 
   Extraction extract(std::size_t words);
-  std::size_t parts_for(std::size_t words) const;
   void count_as_read(Passages passages);
   void report(double share);
 
@@ -71,6 +77,7 @@ class Task : public std::enable_shared_from_this<Task> {
   std::vector<std::vector<Line>> pools_;  // For each result, the lines written so far.
   std::vector<Sequence> sequences_;       // Of the latest pass.
   int rounds_ = 0;
+  bool read_everything_ = false;
   std::size_t selected_words_ = 0;
   double progress_ = 0;
 };

@@ -113,6 +113,7 @@ void add_summarize_command(CLI::App& app, Console& console) {
   command->add_option("--query", options.query, "Focus on this");
   command->add_flag("--combine", arguments->job.combine, "One summary of all the files");
   add_long_option(*command, options.long_text);
+  command->add_option("--weights", options.weights, "For selection: a file from pith fit")->type_name("FILE");
   add_engine_options(*command, arguments->model, console);
   command->add_option("--prefix", options.prefix, "Put before each text (default: the model's)");
   command->add_option("--max-input-tokens", options.max_input_tokens, "The model's window");
