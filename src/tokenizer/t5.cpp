@@ -22,9 +22,6 @@ class T5Tokenizer final : public Pipeline {
  private:
   void encode_plain(std::string_view text, SpecialText special,
                     std::vector<Token>& ids) const override {
-    // "</s>" is a piece like any other, so the model would spell it if it were not banned.
-    const auto banned = special == SpecialText::text ? special_flags() : std::span<const char>();
-    std::vector<Unigram::Path> paths;
     std::string word;
     for (std::size_t offset = 0; offset < text.size();) {
       const Character first = character_at(text, offset);
@@ -37,7 +34,21 @@ class T5Tokenizer final : public Pipeline {
         offset += next.size;
       }
       word.assign(word_mark).append(text.substr(begin, offset - begin));
-      unigram_.encode(word, banned, paths, ids);
+      encode_word(word, special, ids);
+    }
+  }
+
+  void encode_word(std::string_view word, SpecialText special, std::vector<Token>& ids) const {
+    for (const Token id : unigram_.encode(word)) {
+      // "</s>" is a piece like any other, so to stay text it is spelled in two parts.
+      const std::string_view piece = vocabulary().pieces[id];
+      if (special == SpecialText::token || special_flags()[id] == 0 || id == unknown_id ||
+          character_at(piece, 0).size == piece.size()) {
+        ids.push_back(id);
+        continue;
+      }
+      encode_word(piece.substr(0, character_at(piece, 0).size), special, ids);
+      encode_word(piece.substr(character_at(piece, 0).size), special, ids);
     }
   }
 
