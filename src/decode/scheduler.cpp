@@ -8,12 +8,12 @@
 namespace pith::decode {
 namespace {
 
-/// With this many rows a pass is bound by arithmetic, and more would only take memory.
+/// More rows in a pass would only take memory.
 constexpr std::size_t most_rows = 96;
 /// Documents are encoded together up to about this many tokens.
 constexpr std::size_t encoder_tokens = 768;
 /// With the token before it, a draft fills one register tile.
-constexpr std::size_t longest_draft = kernels::AttentionTask::tile_rows - 1;
+constexpr std::size_t longest_draft = kernels::tile_rows - 1;
 
 }  // namespace
 
@@ -45,10 +45,11 @@ bool Scheduler::has_room() const {
   return fits(rows, bytes);
 }
 
-/// A pass reads the weights once and each document's memory once. When the documents outweigh
-/// the weights a few times over, sharing has little left to save.
+/// A pass reads the weights once and each document's memory once. Sharing it has little left to
+/// save when the documents outweigh the weights, and less once arithmetic sets the pace.
 bool Scheduler::fits(std::size_t rows, std::size_t bytes) const {
-  return rows < most_rows && bytes < 2 * model_.decoder_bytes + (std::size_t{16} << 20);
+  const std::size_t budget = (rows < most_rows / 3 ? 2 : 1) * model_.decoder_bytes;
+  return rows < most_rows && bytes < budget + (std::size_t{16} << 20);
 }
 
 void Scheduler::admit() {

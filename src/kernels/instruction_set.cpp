@@ -34,6 +34,7 @@ namespace {
 #include "kernels/simd/tile.h"
 #include "kernels/simd/pack.h"
 #include "kernels/simd/int8.h"
+#include "kernels/simd/sparse.h"
 #include "kernels/simd/product.h"
 #include "kernels/simd/rows.h"
 #include "kernels/simd/attention.h"
@@ -50,6 +51,7 @@ InstructionSet loops(const char* name, bool byte_dot) {
           .pack = pack,
           .holds_exactly = holds_exactly,
           .quantize = quantize,
+          .compress = compress,
           .attend = attend,
           .attend_path = attend_path,
           .normalize = normalize,

@@ -22,6 +22,9 @@ struct InstructionSet {
   /// `scratch` and `bytes` have room for `size` values, rounded up to `column_group`.
   void (*quantize)(const float* row, const float* scales, int size, float* scratch,
                    std::uint8_t* bytes, QuantizedRow& meaning);
+  /// Lists the values that are not zero and their places, and returns how many. Each list has
+  /// room for `size` entries, rounded up to `column_group`.
+  int (*compress)(const float* row, int size, float* values, std::int32_t* steps);
   void (*attend)(const AttentionTask& task);
   void (*attend_path)(const PathAttentionTask& task);
   void (*normalize)(const float* row, int size, const Norm& norm, float* output);

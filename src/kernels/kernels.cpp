@@ -50,7 +50,7 @@ void Kernels::for_each_row(const Rows& rows, const Action& action) {
 }
 
 Strided<const float> Kernels::quantize(const Rows& input, const PackedMatrix& weights) {
-  Rows bytes = quantized_.shape(input.rows(), weights.steps());
+  Rows bytes = recoded_.shape(input.rows(), weights.steps());
   quantized_rows_.resize(std::max<std::size_t>(quantized_rows_.size(), input.rows()));
   for_each_row(input, [&](int row, int thread) {
     loops_.quantize(input.row(row).data(), weights.input_scales(), weights.depth,
@@ -58,6 +58,22 @@ Strided<const float> Kernels::quantize(const Rows& input, const PackedMatrix& we
                     reinterpret_cast<std::uint8_t*>(bytes.row(row).data()), quantized_rows_[row]);
   });
   return reading(bytes);
+}
+
+const SparseRow* Kernels::compress(const Rows& input) {
+  const auto size = static_cast<int>(input.cols());
+  const auto room = static_cast<Eigen::Index>(round_up(size, column_group));
+  Rows lists = recoded_.shape(input.rows(), 2 * room);
+  sparse_rows_.resize(input.rows());
+  for_each_row(input, [&](int row, int) {
+    float* values = lists.row(row).data();
+    auto* steps = reinterpret_cast<std::int32_t*>(values + room);
+    sparse_rows_[row] = {values, steps,
+                         loops_.compress(input.row(row).data(), size, values, steps)};
+  });
+  Eigen::Index nonzero = 0;
+  for (const SparseRow& row : sparse_rows_) nonzero += row.count;
+  return nonzero < input.size() / 3 ? sparse_rows_.data() : nullptr;
 }
 
 void Kernels::look_up(const PackedMatrix& table, std::span<const int> indices, int first_column,
@@ -68,26 +84,30 @@ void Kernels::look_up(const PackedMatrix& table, std::span<const int> indices, i
 }
 
 void Kernels::linear(const Rows& input, const PackedMatrix& weights, const Epilogue& epilogue,
-                     Rows output) {
+                     Rows output, bool maybe_sparse) {
   const bool int8 = weights.format == Format::int8;
   const Strided<const float> left = int8 ? quantize(input, weights) : reading(input);
+  const SparseRow* sparse = maybe_sparse && !int8 ? compress(input) : nullptr;
   const auto rows = static_cast<int>(input.rows());
   const int groups = divide_up(weights.columns, column_group);
 
   // With rows enough for all, threads share out rows, which then stay in one core's cache.
   // Otherwise they share out the weights, in few tasks, since each starts with a cold cache.
   constexpr int rows_worth_a_task = 96;
+  const int tiles = divide_up(rows, tile_rows);
   const int threads = pool_.size();
   const bool by_rows = rows >= rows_worth_a_task * threads;
   const int row_parts = by_rows ? divide_up(rows, rows_worth_a_task * threads) * threads
                                 : divide_up(rows, 2 * rows_worth_a_task);
   const int column_parts = by_rows ? 1 : std::min(groups, threads * (groups > 128 ? 8 : 1));
   pool_.run(row_parts * column_parts, [&](std::size_t part, int thread) {
-    const int first = share_start(rows, part % row_parts, row_parts);
-    const int count = share_start(rows, part % row_parts + 1, row_parts) - first;
+    const int first = share_start(tiles, part % row_parts, row_parts) * tile_rows;
+    const int count =
+        std::min(rows, share_start(tiles, part % row_parts + 1, row_parts) * tile_rows) - first;
     loops_.multiply({
         .input = left.from(first),
         .quantized = int8 ? &quantized_rows_[first] : nullptr,
+        .sparse = sparse != nullptr ? sparse + first : nullptr,
         .rows = count,
         .weights = weights,
         .first_column = share_start(groups, part / row_parts, column_parts) * column_group,
@@ -140,7 +160,7 @@ void Kernels::attend(const Rows& queries, const Heads& heads, std::span<const Se
         .bias = bias.first != nullptr ? bias[head] - first : nullptr,
         .output = writing(output).from(segment.first_row + first, head * heads.size),
         .scratch = scratch_[thread].at_least<float>(
-            AttentionTask::tile_rows * (keys.padded_columns() + values.padded_columns())),
+            tile_rows * (keys.padded_columns() + values.padded_columns())),
     });
   });
 }

@@ -51,8 +51,9 @@ class Kernels {
   /// Row r becomes column `first_column + indices[r]` of `table`.
   void look_up(const PackedMatrix& table, std::span<const int> indices, int first_column,
                Rows output);
-  void linear(const Rows& input, const PackedMatrix& weights, const Epilogue& epilogue,
-              Rows output);
+  /// `maybe_sparse` only saves time: it is worth looking for zeros in the input.
+  void linear(const Rows& input, const PackedMatrix& weights, const Epilogue& epilogue, Rows output,
+              bool maybe_sparse = false);
   void normalize(const Rows& input, const Norm& norm, Rows output);
 
   /// Fills each segment's memory from its rows of `keys_values`, [keys | values].
@@ -70,11 +71,14 @@ class Kernels {
   template <typename Action>
   void for_each_row(const Rows& rows, const Action& action);
   Strided<const float> quantize(const Rows& input, const PackedMatrix& weights);
+  /// Null if too few values are zero.
+  const SparseRow* compress(const Rows& input);
 
   ThreadPool& pool_;
   const InstructionSet& loops_;
   std::vector<Buffer> scratch_;  // One for each thread.
-  Workspace quantized_;
+  Workspace recoded_;            // The input of a product, quantized or compressed.
+  std::vector<SparseRow> sparse_rows_;
   std::vector<QuantizedRow> quantized_rows_;
 };
 

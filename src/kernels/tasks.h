@@ -11,6 +11,9 @@
 
 namespace pith::kernels {
 
+/// The most rows that share one pass of weights through the registers.
+constexpr int tile_rows = 6;
+
 enum class Activation : std::uint8_t { none, relu, gelu, gelu_tanh, silu };
 
 /// How a result meets what the output holds: a residual adds, a gate multiplies.
@@ -48,10 +51,18 @@ struct QuantizedRow {
   float outlier_value[max_outliers];
 };
 
+struct SparseRow {
+  const float* values;
+  const std::int32_t* steps;
+  int count;
+};
+
 struct ProductTask {
   /// For int8 weights, each "float" is four bytes of a quantized row.
   Strided<const float> input;
   const QuantizedRow* quantized;
+  /// If not null, it stands in for the input.
+  const SparseRow* sparse;
   int rows;
   PackedMatrix weights;
   int first_column;
@@ -70,8 +81,6 @@ struct PackSource {
 
 /// One head's attention from some queries to all of a document's keys.
 struct AttentionTask {
-  static constexpr int tile_rows = 6;
-
   Strided<const float> queries;
   int rows;
   PackedMatrix keys;    // [head size x tokens]

@@ -159,24 +159,27 @@ kernels::Rows Forward::embed(const Stack& stack) {
 }
 
 template <typename Block>
-void Forward::residual(Rows x, const Norm& norm, const Linear& output, const Block& block) {
+void Forward::residual(Rows x, const Norm& norm, const Linear& output, const Block& block,
+                       bool maybe_sparse) {
   const bool norm_first = model_.architecture.norm_first;
   Rows input = norm_first ? normed_.shape(x.rows(), x.cols()) : x;
   if (norm_first) normalize(x, norm, input);
   kernels_.linear(block(input), output.weights,
-                  {data_or_null(output.bias), Activation::none, Merge::add}, x);
+                  {data_or_null(output.bias), Activation::none, Merge::add}, x, maybe_sparse);
   if (!norm_first) normalize(x, norm, x);
 }
 
 void Forward::feed_forward(Rows x, const FeedForward& weights) {
-  residual(x, weights.norm, weights.down, [&](const Rows& input) {
-    Rows inner = project(input, weights.up, model_.architecture.activation);
+  const Activation activation = model_.architecture.activation;
+  const auto widen = [&](const Rows& input) {
+    Rows inner = project(input, weights.up, activation);
     if (weights.gate) {
       kernels_.linear(input, weights.gate->weights,
                       {data_or_null(weights.gate->bias), Activation::none, Merge::multiply}, inner);
     }
     return inner;
-  });
+  };
+  residual(x, weights.norm, weights.down, widen, activation == Activation::relu);
 }
 
 kernels::Rows Forward::project(const Rows& input, const Linear& linear, Activation activation) {

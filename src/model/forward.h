@@ -71,7 +71,8 @@ class Forward {
   Rows embed(const Stack& stack);
   /// Adds `block(input)`, projected by `output`, to x, with the norm before or after.
   template <typename Block>
-  void residual(Rows x, const Norm& norm, const Linear& output, const Block& block);
+  void residual(Rows x, const Norm& norm, const Linear& output, const Block& block,
+                bool maybe_sparse = false);
   void feed_forward(Rows x, const FeedForward& weights);
   /// The result lasts until the next projection.
   Rows project(const Rows& input, const Linear& linear,

@@ -99,6 +99,18 @@ TEST_F(KernelsTest, ARowsBitsDoNotDependOnTheOtherRows) {
   }
 }
 
+TEST_F(KernelsTest, SkippingZerosChangesNoBit) {
+  for (const int rows : {1, 7, 300}) {
+    const Matrix input = (random(rows, 333).array() - 1).max(0);
+    for (const Format format : {Format::float32, Format::bfloat16}) {
+      const PackedMatrix weights = packed(random(130, 333), format);
+      Rows output = rows_of(Matrix::Constant(rows, 130, 3));
+      kernels.linear(rows_of(input), weights, {.merge = Merge::add}, output, true);
+      EXPECT_TRUE(output == product(input, weights, {.merge = Merge::add})) << rows;
+    }
+  }
+}
+
 TEST_F(KernelsTest, Int8SurvivesOutlierChannels) {
   Matrix input = random(8, 512);
   Matrix weights = random(64, 512);

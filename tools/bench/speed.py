@@ -71,7 +71,7 @@ def sections() -> dict[str, list[Case]]:
 
 
 def least_seconds(trial: Trial, work: dict[str, float]) -> float | None:
-    """The encoder's arithmetic at the machine's peak, plus the larger of arithmetic and bytes for
+    """The encoder's dense arithmetic at the machine's peak, plus the larger of arithmetic and bytes for
     the decoder's products and for its attention. Memory is measured now, as it is shared."""
     per_pass = int((work["weight_bytes"] + work["memory_bytes"]) / work["passes"])
     command = [str(PITH.parent / "bench_limits"), str(trial.threads), str(per_pass)]

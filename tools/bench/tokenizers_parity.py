@@ -125,7 +125,9 @@ def main() -> None:
                 if arguments.only in (None, name):
                     differences, ties = count_differences(folder, texts)
                     failed |= differences > 0
-                    print(f"{case}: of {len(texts)} {name} texts, {ties} tie and {differences} differ")
+                    print(
+                        f"{case}: of {len(texts)} {name} texts, {ties} tie and {differences} differ"
+                    )
             if arguments.only in (None, "speed"):
                 print(f"{case}: {report_speed(folder, sets['data'][::10])}", flush=True)
     sys.exit(failed)

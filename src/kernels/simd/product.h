@@ -21,6 +21,12 @@ class Product {
 
   void run() const {
     for (int column = task_.first_column; column < task_.end_column; column += column_group) {
+      if constexpr (!quantized) {
+        if (task_.sparse != nullptr) {
+          multiply_sparse_rows(column);
+          continue;
+        }
+      }
       for (int step = 0; step < steps_; step += block_steps_) multiply_block(column, step);
     }
   }
@@ -67,6 +73,15 @@ class Product {
     }
   }
 
+  void multiply_sparse_rows(int column) const {
+    for (int row = 0; row < task_.rows; ++row) {
+      request_for_writing(task_.output.from(row, column), 1);
+      multiply_sparse(task_.sparse[row], weights_at(column, 0),
+                      std::ptrdiff_t{steps_} * panel_width, task_.scratch);
+      finish(row, column, task_.scratch);
+    }
+  }
+
   static void request_for_writing(Strided<float> output, int rows) {
     for (int row = 0; row < rows; ++row) {
 #pragma GCC unroll 4
@@ -85,14 +100,15 @@ class Product {
                    {weights_at(column, 0), column_scales_ + column, column_sums_ + column}, values);
       }
       float* output = task_.output[row] + column;
-      for_each_part([&](int part) HWY_ATTR {
+#pragma GCC unroll 4
+      for (int part = 0; part < tile_vectors; ++part) {
         Floats value = values[part];
         if (epilogue.bias != nullptr) value = value + load(epilogue.bias + column + part * lanes);
         value = activate(epilogue.activation, value);
         if (epilogue.merge == Merge::add) value = value + load(output + part * lanes);
         if (epilogue.merge == Merge::multiply) value = value * load(output + part * lanes);
         store(value, output + part * lanes);
-      });
+      }
     }
   }
 

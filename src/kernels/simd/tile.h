@@ -3,7 +3,6 @@
 // With the weights and one input, the sums fill the 32 or 16 registers.
 constexpr int tile_vectors = HWY_TARGET == HWY_AVX2 ? 2 : 4;
 constexpr int panel_width = tile_vectors * lanes;
-constexpr int tile_rows = AttentionTask::tile_rows;
 
 /// One row's values for a panel's columns.
 using Panel = Floats[tile_vectors];
