@@ -33,6 +33,22 @@ class TextStream {
   std::size_t shown_ = 0;
 };
 
+/// Refuses a prompt that is past the window, and a huge one by its start alone.
+std::vector<Token> encode_within(const Engine& engine, std::string_view text, std::size_t window) {
+  const auto encode = [&](std::string_view part) {
+    std::vector<Token> ids =
+        engine.checkpoint.tokenizer->encode(part, tokenizer::SpecialText::token);
+    const std::size_t length = ids.size() + engine.frame_size();
+    if (length <= window) return ids;
+    throw Error(fmt::format("the input has {}{} tokens, and the model reads {}",
+                            part.size() < text.size() ? "over " : "", length, window),
+                "set `max_input_tokens` to cut it");
+  };
+  constexpr std::size_t start_bytes = 1 << 20;
+  if (text.size() > 2 * start_bytes) encode(text.substr(0, start_bytes));
+  return encode(text);
+}
+
 }  // namespace
 
 void generate(Model& model, const Batch<Prompt, Generation>& batch,
@@ -46,12 +62,9 @@ void generate(Model& model, const Batch<Prompt, Generation>& batch,
     if (prompt.text.find_first_not_of(" \t\r\n\f\v") == std::string::npos) {
       throw Error("the prompt is empty");
     }
-    const std::vector<Token> ids = tokenizer.encode(prompt.text, tokenizer::SpecialText::token);
-    const std::size_t length = ids.size() + engine.frame_size();
-    if (length > window && !options.max_input_tokens) {
-      throw Error(fmt::format("the input has {} tokens, and the model reads {}", length, window),
-                  "set `max_input_tokens` to cut it");
-    }
+    const std::vector<Token> ids =
+        options.max_input_tokens ? tokenizer.encode(prompt.text, tokenizer::SpecialText::token)
+                                 : encode_within(engine, prompt.text, window);
     Request request{ids,
                     window,
                     &settings,

@@ -22,7 +22,7 @@ using kernels::Format;
 using kernels::PackedMatrix;
 
 /// Raise it with any change to the file's layout or to how a matrix is packed.
-constexpr int format_version = 1;
+constexpr int format_version = 2;
 
 /// A cache file is a Header, an Entry for each request, and the matrices. Tied ones lie there once.
 struct Header {

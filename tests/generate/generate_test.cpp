@@ -121,6 +121,7 @@ TEST(Generate, ReadsUpToItsLastPositionAndNoFurther) {
     EXPECT_EQ(cut.input_tokens, 1024);
     EXPECT_EQ(cut.dropped_tokens, tokens - 1024);
   }
+  EXPECT_THAT(test::error_of([&] { generate(model, prompt(3 << 20)); }), HasSubstr("has over"));
   const Generation longest = generate(model, prompt(9), {{.min_new_tokens = 1024}});
   EXPECT_EQ(longest.sequences[0].token_ids.size(), 1024);
 }

@@ -11,7 +11,7 @@ from dataclasses import replace
 from statistics import mean
 
 import engines
-from common import PITH, Record, read_data
+from common import PITH, ROOT, Record, read_data
 from engines import Outcome, Trial
 from int8_quality import rouge_points
 from workloads import WORKLOADS
@@ -144,15 +144,31 @@ def two_processes() -> None:
         print(f"Two processes, {label} each: together {totals[2] / totals[1]:.0%} of in turn")
 
 
+def memory_growth() -> None:
+    text = " ".join(row["document"] for row in read_data("news_cnndm")[:30])
+    brief = replace(WORKLOADS["t5-small"], min_new_tokens=0, max_new_tokens=8)
+    for tokens in (2048, 4096, 8192):
+        trial = Trial(replace(brief, window=tokens), "exact", THREADS, documents=[text])
+        print(f"t5-small, {tokens} tokens: {engines.run_pith_program(trial).peak_mb:.0f} MB")
+    tiny = replace(brief, model=str(ROOT / "tests/fixtures/models/t5"))
+    documents = [text[: 10 + index * 37 % 1500] for index in range(5000)]
+    for count in (500, 5000):
+        outcome = engines.run_pith_program(
+            Trial(tiny, "exact", THREADS, documents=documents[:count])
+        )
+        print(f"A tiny T5, {count} documents: {outcome.peak_mb:.0f} MB, {outcome.seconds:.2f} s")
+
+
 def main() -> None:
     known = sections()
-    names = [*known, "two-processes"]
+    others = {"two-processes": two_processes, "memory": memory_growth}
+    names = [*known, *others]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=names, default=names)
     for name in parser.parse_args().only:
         print(f"\n### {name}\n", flush=True)
-        if name == "two-processes":
-            two_processes()
+        if name in others:
+            others[name]()
             continue
         print("| Case | pith, ms | CTranslate2, ms | Ratio | Share of limit | Peak MB | Tokens "
               "| ROUGE-1 | transformers, ms |\n" + "|---" * 9 + "|")  # fmt: skip
