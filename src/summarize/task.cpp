@@ -5,6 +5,7 @@
 
 #include "summarize/content_words.h"
 #include "summarize/finish.h"
+#include "summarize/late_finding.h"
 #include "summarize/legibility.h"
 #include "summarize/plan.h"
 #include "summarize/round.h"
@@ -133,6 +134,7 @@ void Task::start_truncated() {
 void Task::replace_text(std::string plain_text) {
   std::vector<Document> documents;
   documents.push_back(parse_document(std::move(plain_text)));
+  late_finding_.reset();
   stand_in_.emplace(std::move(documents), *writer_.engine().checkpoint.tokenizer, writer_.room());
 }
 
@@ -171,6 +173,17 @@ Extraction Task::extract(std::size_t words) {
   Extraction extraction = workshop_.extractor.extract_within(text().documents(), budget);
   const bool condensed = stand_in_ && options_.long_text == LongText::chunk;
   if (!condensed) summary_.query_found = extraction.query_found;
+  const bool general = options_.query.empty() && options_.long_text != LongText::truncate;
+  // A short summary has no sentence to spare.
+  if (general && summary_.target_words >= 75 && summary_.unreadable.empty() &&
+      text().documents().size() == 1) {
+    if (ExtractedSentence* finding = find_late_finding(extraction)) {
+      finding->selected = true;
+      finding->score =
+          3 * std::ranges::max(extraction.sentences, {}, &ExtractedSentence::score).score;
+      late_finding_ = Line{finding->text, place_of(*finding), true};
+    }
+  }
   return extraction;
 }
 
@@ -323,6 +336,11 @@ void Task::review() {
   // A model favours the start of each part. Key sentences that it skipped get another turn.
   const bool may_skip = summary_.passes > 1 && options_.long_text != LongText::truncate;
   if (++rounds_ == 1 && target > 0 && may_skip && write_from_skipped()) return;
+  for (std::vector<Line>& pool : pools_) {
+    if (late_finding_ && std::ranges::count(pool, late_finding_->origin, &Line::origin) == 0) {
+      pool.push_back(*late_finding_);
+    }
+  }
   std::vector<std::vector<Line>> results{lines_of(0)};
   if (rounds_ < most_rounds && target > 0 && is_short(results[0])) return write_from_selection();
   for (std::size_t result = 0; result < pools_.size(); ++result) {

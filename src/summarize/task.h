@@ -76,6 +76,7 @@ class Task : public std::enable_shared_from_this<Task> {
   std::set<Place> used_;                  // Those that are not worth giving the model again.
   std::vector<std::vector<Line>> pools_;  // For each result, the lines written so far.
   std::vector<Sequence> sequences_;       // Of the latest pass.
+  std::optional<Line> late_finding_;      // It stands in if the model leaves it out.
   int rounds_ = 0;
   bool read_everything_ = false;
   std::size_t selected_words_ = 0;

@@ -78,7 +78,12 @@ std::string_view Wording::usual_spelling(std::span<const Word> words, std::size_
         const std::string_view gap = gap_before(place);
         return gap == " " || gap == ", " || gap == "." || gap == "-" || gap == " (";
       });
-      if (plain) return spelling(places[0]);
+      // "New" of "New York" says nothing about "a new levy".
+      const bool opens_name =
+          before + after == 0 && always(places, [&](std::size_t place) {
+            return gap_before(place + 1) == " " && spelling(place + 1) != words_[place + 1].text;
+          });
+      if (plain && !opens_name) return spelling(places[0]);
     }
   }
   return {};
