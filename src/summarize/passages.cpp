@@ -143,6 +143,14 @@ std::string Outline::prose_of(Passages passages) const {
   return prose;
 }
 
+bool Outline::is_all_prose() const {
+  return std::ranges::all_of(documents_, [](const Document& document) {
+    return std::ranges::all_of(document.blocks, [](const Block& block) {
+      return block.kind == BlockKind::prose || block.kind == BlockKind::cue;
+    });
+  });
+}
+
 std::string Outline::whole_text() const {
   std::string text;
   for (const Document& document : documents_) {

@@ -58,6 +58,8 @@ class Outline {
   std::string text_of(const Passage& passage) const;
   /// For a model. A sentence with no end mark gets one, or the model would run it into the next.
   std::string prose_of(Passages passages) const;
+  /// Whether no block is a heading, a list's item, code or a table.
+  bool is_all_prose() const;
   /// For a model: all of it on one line, headings too, as models saw text in training.
   std::string whole_text() const;
 

@@ -98,6 +98,16 @@ TEST_F(LongTextTest, TextIsCutOnlyPastTheWindow) {
   }
 }
 
+TEST_F(LongTextTest, HeadingsDoNotRunIntoSentences) {
+  const std::string marked =
+      "# Snow\n\nThe road is shut.\n\n## Help\n\n- Ploughs are out\n- Stay at home\n";
+  const std::string plain = "The road is shut. Ploughs are out. Stay at home.";
+  const auto written = [](const std::string& record) {
+    return record.substr(record.find("\"passes\""));
+  };
+  EXPECT_EQ(written(run("--json --from markdown", marked).out), written(run("--json", plain).out));
+}
+
 TEST_F(LongTextTest, WordsLandNearTheTargetWithNoRepeats) {
   for (const LongText policy : {LongText::select, LongText::chunk}) {
     for (const std::size_t words : {50, 120}) {

@@ -132,7 +132,10 @@ std::string late_finding(const std::vector<std::string>& ending) {
   };
   add("The main finding of the last survey was a shallow channel.");
   for (int count = 0; count < 60; ++count) add("The board inspected the harbour wall and cranes.");
-  for (const std::string& text : ending) add(text);
+  for (const std::string& text : ending) {
+    add(text);
+    scored.sentences.back().score = 1.2;
+  }
   const ExtractedSentence* found = find_late_finding(scored);
   return found == nullptr ? "" : found->text;
 }

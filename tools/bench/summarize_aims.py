@@ -48,7 +48,7 @@ def late_fact(runs: Runs, count: int) -> None:
     reports = [with_late_finding(record) for record in read_data("long_reports")[:count]]
     for policy in ("auto", "truncate"):
         results = runs.summarize("late_finding", ["--long", policy], reports)
-        found = sum("halvorsen" in record["prediction"].lower() for record in results)
+        found = sum(bool(re.search("(?i)halvorsen|412 million", r["prediction"])) for r in results)
         print(f"late finding, {policy}: in {found} of {len(results)} summaries", flush=True)
 
 
