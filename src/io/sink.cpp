@@ -1,5 +1,6 @@
 #include "io/sink.h"
 
+#include <array>
 #include <cerrno>
 #include <filesystem>
 
@@ -23,7 +24,24 @@ std::optional<struct stat> status_of(const std::string& path, int standard_strea
   return result == 0 ? std::optional(status) : std::nullopt;
 }
 
+constexpr char style_mark = '\xFF';
+// By Style, and last the one that ends it.
+constexpr std::array<std::string_view, 6> style_codes = {"32", "1;31", "2", "4", "1;4;31", "0"};
+
+std::string with_colours(std::string text) {
+  for (std::size_t at = 0; (at = text.find(style_mark, at)) != std::string::npos; ++at) {
+    const auto style = static_cast<std::size_t>(text[at + 1] - '0');
+    if (style < style_codes.size()) text.replace(at, 2, fmt::format("\x1B[{}m", style_codes[style]));
+  }
+  return text;
+}
+
 }  // namespace
+
+std::string with_style(std::string_view text, Style style) {
+  return fmt::format("{0}{1}{2}{0}{3}", style_mark, static_cast<int>(style), text,
+                     style_codes.size() - 1);
+}
 
 std::string without_controls(std::string_view text) {
   std::string shown;
@@ -76,7 +94,7 @@ Sink::Sink(const std::string& path, const std::vector<std::string>& inputs) {
 
 void Sink::write(std::string_view bytes) {
   if (terminal_) {
-    buffer_ += without_controls(bytes);
+    buffer_ += with_colours(without_controls(bytes));
   } else {
     buffer_ += bytes;
   }

@@ -14,6 +14,7 @@ void add_generate_command(CLI::App& app, Console& console);
 void add_extract_command(CLI::App& app, Console& console);
 void add_fit_command(CLI::App& app, Console& console);
 void add_rouge_command(CLI::App& app, Console& console);
+void add_check_command(CLI::App& app, Console& console);
 void add_models_command(CLI::App& app, Console& console);
 
 }  // namespace pith::cli

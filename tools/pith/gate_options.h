@@ -47,6 +47,21 @@ inline void add_gate_options(CLI::App& command, report::GateOptions& gate) {
       ->group(gate_group);
 }
 
+/// --baseline, --max-drop and --max-drop-each.
+inline void add_baseline_options(CLI::App& command, std::string& baseline,
+                                 report::GateOptions& gate) {
+  command
+      .add_option("--baseline", baseline,
+                  "An earlier run: fail on a significant drop, or a newly empty row")
+      ->check([](const std::string& path) { return path.empty() ? "expected a file" : ""; })
+      ->type_name("FILE")
+      ->group(gate_group);
+  add_rule_option(command, gate, "--max-drop", report::RuleKind::max_drop,
+                  "A fixed margin on a mean, in place of the test");
+  add_rule_option(command, gate, "--max-drop-each", report::RuleKind::max_drop_each,
+                  "A margin on every row");
+}
+
 /// --junit, --markdown, --html and --annotations.
 inline void add_report_options(CLI::App& command, ReportOptions& reports) {
   const auto add_file = [&](const char* flag, std::string& path, const char* description) {

@@ -125,7 +125,7 @@ void Job::accept(Slot& slot, std::span<const io::Result> results) const {
 void Job::reject(Slot& slot, const Error& error) const {
   const std::string place = slot.item.record.place();
   slot.error = describe(error.problem().starts_with(place + ":") ? error : error.at(place));
-  slot.rendered = writer_.render_failure(slot.item.record, slot.error);
+  if (!options_.omit_failures) slot.rendered = writer_.render_failure(slot.item.record, slot.error);
   slot.answered = true;
 }
 
@@ -207,7 +207,7 @@ void Job::emit(const Slot& slot) {
   }
   // A fault that a million records share should not bury the terminal.
   constexpr std::size_t most_shown = 100;
-  const bool in_output = slot.item.wants_details() && slot.item.to != io::OutputFormat::html;
+  const bool in_output = !options_.omit_failures && slot.item.wants_details() && slot.item.to != io::OutputFormat::html;
   if (++failed_ > most_shown && in_output) {
     ++unshown_;
     return;

@@ -71,6 +71,8 @@ class Job {
   void map(const std::function<io::Result(const Item&, int)>& answer);
   int threads() const { return threads_; }
   const std::vector<std::string>& files() const { return reader_.files(); }
+  /// Whether the reader of the output has left, so that the input was not read to its end.
+  bool output_closed() const { return writer_.sink().closed(); }
   /// For a command that shows progress of its own.
   void hide_progress() { next_progress_ = std::chrono::steady_clock::time_point::max(); }
 

@@ -17,6 +17,7 @@ Examples:
   pith summarize report.pdf
   curl -fsSL "$url" | pith extract -n 3
   pith extract test.jsonl | pith rouge --stem
+  pith check article.txt summary.txt
   pith generate -m google-t5/t5-small -p 'translate English to German: Good morning'
 )";
 
@@ -30,6 +31,7 @@ constexpr std::array commands = {
     Command{"extract", pith::cli::add_extract_command},
     Command{"fit", pith::cli::add_fit_command},
     Command{"rouge", pith::cli::add_rouge_command},
+    Command{"check", pith::cli::add_check_command},
     Command{"generate", pith::cli::add_generate_command},
     Command{"models", pith::cli::add_models_command},
 };

@@ -14,6 +14,13 @@ const DecodingOptions& checked(const DecodingOptions& options) {
 
 }  // namespace
 
+void write_model(io::JsonWriter& json, const Model& model) {
+  json.field("model", model.name()).key("commit");
+  model.commit().empty() ? json.raw("null") : json.value(model.commit());
+  json.field("precision", model.precision() == Precision::int8 ? "int8" : "exact");
+  json.field("version", PITH_VERSION);
+}
+
 ModelJob::ModelJob(const JobOptions& job, ModelOptions model, const DecodingOptions& decoding,
                    Console& console)
     : console_(console),
@@ -41,10 +48,8 @@ void ModelJob::review(const Generation& generation) {
 
 void ModelJob::describe(const Generation& generation, const Sequence* sequence,
                         io::JsonWriter& json) const {
-  json.field("model", model_.name()).key("commit");
-  model_.commit().empty() ? json.raw("null") : json.value(model_.commit());
-  json.field("precision", model_.precision() == Precision::int8 ? "int8" : "exact");
-  json.field("version", PITH_VERSION).field("input_tokens", generation.input_tokens);
+  write_model(json, model_);
+  json.field("input_tokens", generation.input_tokens);
   if (generation.dropped_tokens > 0) json.field("dropped_tokens", generation.dropped_tokens);
   if (generation.unknown_tokens > 0) json.field("unknown_tokens", generation.unknown_tokens);
   json.field("max_new_tokens", generation.max_new_tokens);

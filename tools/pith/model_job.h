@@ -11,6 +11,9 @@
 
 namespace pith::cli {
 
+/// Adds the model, its commit, the precision and pith's version to an open object.
+void write_model(io::JsonWriter& json, const Model& model);
+
 /// A Job whose items a model answers: what generate and summarize share.
 class ModelJob {
  public:

@@ -113,21 +113,6 @@ void add_scoring_options(CLI::App& command, RougeOptions& options) {
       ->type_name("N");
 }
 
-void add_baseline_options(CLI::App& command, rouge::Request& request) {
-  command.option_defaults()->group(gate_group);
-  command
-      .add_option("--baseline", request.inputs.baseline,
-                  "An earlier run: fail on a significant drop, or a newly empty row")
-      ->check([](const std::string& path) { return path.empty() ? "expected a file" : ""; })
-      ->type_name("FILE");
-  command.add_option("--primary", request.primary, "The metric to test (default: rougeLsum)")
-      ->type_name("METRIC");
-  add_rule_option(command, request.gate, "--max-drop", report::RuleKind::max_drop,
-                  "A fixed margin on a mean, in place of the test");
-  add_rule_option(command, request.gate, "--max-drop-each", report::RuleKind::max_drop_each,
-                  "A margin on every row");
-}
-
 void add_output_options(CLI::App& command, RougeArguments& arguments) {
   command.option_defaults()->group("Output");
   command.add_option("-o,--output", arguments.output, "Write to this file")->type_name("FILE");
@@ -157,7 +142,11 @@ void add_rouge_command(CLI::App& app, Console& console) {
   add_source_options(command, *arguments);
   add_scoring_options(command, arguments->request.options);
   add_gate_options(command, arguments->request.gate);
-  add_baseline_options(command, arguments->request);
+  add_baseline_options(command, arguments->request.inputs.baseline, arguments->request.gate);
+  command
+      .add_option("--primary", arguments->request.primary, "The metric to test (default: rougeLsum)")
+      ->type_name("METRIC")
+      ->group(gate_group);
   add_report_options(command, arguments->reports);
   add_output_options(command, *arguments);
   command.callback([arguments, &console] { run_rouge(*arguments, console); });

@@ -1,0 +1,146 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "pith/document.h"
+#include "pith/model.h"
+
+namespace pith {
+
+struct CheckOptions {
+  /// Without a model, only names, numbers, dates and copied wording are checked.
+  bool use_model = true;
+  /// An instruction-tuned T5, or a BART with an entailment label. Its threads serve either way.
+  ModelOptions model{.source = {.name = "google/flan-t5-base"}};
+  /// The model flags a sentence that scores below this. Higher misses less, and cries wolf more.
+  double threshold = 0.6;
+  /// Also gives the summary with its errors repaired.
+  bool fix = false;
+  /// An ISO 639-1 code; by default it is detected. Models are asked only about English.
+  std::string language{};
+};
+
+enum class Verdict {
+  supported,
+  contradicted,  ///< It distorts the source.
+  unsupported,   ///< It adds to the source.
+  unverified     ///< No model read it, and the other checks found nothing against it.
+};
+
+enum class SpanKind {
+  name,
+  number,  ///< Or an amount, or a year.
+  date,    ///< A month or a weekday.
+  words    ///< Other wording that is new, which may well be a paraphrase.
+};
+
+/// A part of a claim that the source lacks.
+struct Span {
+  std::string text;
+  std::size_t begin = 0;  ///< Byte offsets in the summary.
+  std::size_t end = 0;
+  SpanKind kind = SpanKind::words;
+};
+
+/// A sentence of the source.
+struct Citation {
+  std::string text;
+  std::size_t source = 0;  ///< Which document of a cluster.
+  std::size_t begin = 0;   ///< Byte offsets in that document's text.
+  std::size_t end = 0;
+};
+
+/// What a score is made from.
+struct Signals {
+  /// The model's probabilities, if it was asked.
+  std::optional<double> entailment{};
+  std::optional<double> contradiction{};
+  double copied = 0;      ///< From 0 to 1: how closely the wording follows the source's.
+  int new_words = 0;      ///< Content words that the source lacks.
+  int missing_facts = 0;  ///< Names, numbers and dates that it lacks.
+  bool verbatim = false;  ///< It is a sentence of the source, which needs no model.
+};
+
+/// A sentence of the summary.
+struct Claim {
+  std::string text;
+  std::size_t begin = 0;  ///< Byte offsets in the summary.
+  std::size_t end = 0;
+  double score = 0;  ///< The estimated chance that a reader would call it faithful.
+  Verdict verdict = Verdict::unverified;
+  std::vector<Citation> evidence{};  ///< Up to three, the nearest first.
+  std::vector<Span> spans{};
+  Signals signals{};
+
+  bool is_flagged() const {
+    return verdict == Verdict::contradicted || verdict == Verdict::unsupported;
+  }
+};
+
+enum class EditKind {
+  swap,     ///< A name or number gave way to the source's.
+  replace,  ///< A sentence gave way to its evidence.
+  remove    ///< A sentence had no evidence, or none that the summary does not give already.
+};
+
+struct Edit {
+  EditKind kind = EditKind::swap;
+  std::size_t claim = 0;
+  std::size_t begin = 0;  ///< Byte offsets in the summary as it was given.
+  std::size_t end = 0;
+  std::string before;
+  std::string after;
+};
+
+/// All of it but `fixed` is about the summary as it was given.
+struct Assessment {
+  /// The product of the three lowest scores: about the chance that all of it is faithful.
+  double faithfulness = 0;
+  /// Whether every claim is supported. Nothing if none is flagged, but some are unverified.
+  std::optional<bool> supported{};
+  std::vector<Claim> claims{};
+  /// Why the model was not asked about some claims, if there is a model.
+  std::string note{};
+
+  std::string fixed{};  ///< With `fix`: the summary after the edits.
+  std::vector<Edit> edits{};
+};
+
+std::string_view name_of(Verdict verdict);
+std::string_view name_of(SpanKind kind);
+std::string_view name_of(EditKind kind);
+
+struct CheckInput {
+  std::vector<Document> documents;
+  std::string summary;
+};
+
+/// Finds what summaries say that their sources do not. It serves one call at a time.
+///
+///     pith::Checker checker;
+///     for (const pith::Claim& claim : checker.check(article, summary).claims) ...
+class Checker {
+ public:
+  /// Loads the model, and downloads it if need be.
+  explicit Checker(const CheckOptions& options = {});
+  Checker(Checker&&) noexcept;
+  ~Checker();
+
+  /// Throws if either text has nothing to check.
+  Assessment check(std::string_view source, std::string_view summary);
+  void check(const Batch<CheckInput, Assessment>& batch);
+
+  /// Null without `use_model`.
+  const Model* model() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace pith

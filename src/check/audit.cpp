@@ -1,0 +1,123 @@
+#include "check/audit.h"
+
+#include <fmt/core.h>
+
+#include "check/presentation.h"
+#include "report/numbers.h"
+#include "report/statistics.h"
+
+namespace pith::check {
+namespace {
+
+using report::Tone;
+
+std::vector<report::Quantity> quantities() {
+  return {{"faithfulness"}, {"supported"}, {"flagged", report::Direction::lower}};
+}
+
+std::array<double, 3> values_of(const Assessment& assessment) {
+  return {assessment.faithfulness, assessment.supported == true ? 1.0 : 0.0,
+          assessment.supported == false ? 1.0 : 0.0};
+}
+
+std::string key_of(const report::Location& where, std::size_t position) {
+  return where.id.empty() ? fmt::format("position {}", position + 1) : "id " + where.id;
+}
+
+report::Example example_of(const report::Location& where, const Assessment& assessment,
+                           std::string_view summary) {
+  report::Example example{
+      where, fmt::format("faithfulness {:.2f}, {}", assessment.faithfulness, tally_of(assessment))};
+  report::Passage claims{"Summary", ""};
+  report::Passage evidence{"Evidence", ""};
+  for (const Claim& claim : assessment.claims) {
+    const report::Passage passage = marked(claim, summary);
+    const std::size_t offset = claims.text.size();
+    for (const auto [begin, end, tone] : passage.highlights) {
+      claims.highlights.push_back({offset + begin, offset + end, tone});
+    }
+    claims.text += passage.text + '\n';
+    for (const Citation& citation : claim.evidence) evidence.text += citation.text + '\n';
+    if (claim.is_flagged()) example.details.push_back({{passage.label, Tone::bad}, claim.text});
+  }
+  example.passages = {std::move(claims), std::move(evidence)};
+  return example;
+}
+
+}  // namespace
+
+Audit::Audit(const report::GateOptions& options, bool has_baseline, bool keeps_values)
+    : has_baseline_(has_baseline),
+      keeps_values_(keeps_values),
+      gate_(options, quantities(), 0, has_baseline),
+      tally_(2 * Values().size(), 0) {}
+
+void Audit::add_baseline(const report::Location& where, const Assessment& assessment) {
+  const std::string key = key_of(where, baseline_.size());
+  if (!baseline_.emplace(key, values_of(assessment)).second) {
+    throw Error(fmt::format("{}: the baseline has {} twice", where.text(), key));
+  }
+}
+
+void Audit::add(const report::Location& where, const Assessment& assessment,
+                std::string_view summary) {
+  const Values now = values_of(assessment);
+  Values before{};
+  if (has_baseline_) {
+    const auto partner = baseline_.extract(key_of(where, rows()));
+    if (!partner) throw Error("the baseline has no row left with " + key_of(where, rows()));
+    before = partner.mapped();
+  }
+  tally_.add(std::array{now[0], now[1], now[2], before[0], before[1], before[2]});
+  gate_.observe({now, before}, [&] { return where; });
+  for (const Claim& claim : assessment.claims) ++verdicts_.at(static_cast<std::size_t>(claim.verdict));
+  if (keeps_values_) values_.push_back(static_cast<float>(now[0]));
+  if (has_baseline_ && now[0] >= before[0]) return;
+  worst_.offer(before[0] - now[0], [&] { return example_of(where, assessment, summary); });
+}
+
+report::Report Audit::report(std::string subject, std::string signature) const {
+  if (!baseline_.empty()) {
+    throw Error(fmt::format("the baseline has {} that this run lacks, such as the one with {}",
+                            report::counted(baseline_.size(), "row"), baseline_.begin()->first));
+  }
+  report::Report report{std::string(report_title), std::move(subject), std::move(signature)};
+  ThreadPool pool(1);
+  const report::Resampler resampler(tally_, 1000, 0.95, pool);
+  report::Table table{"Summaries", {"metric", "mean", "95% interval"}};
+  if (has_baseline_) table.header.emplace_back("change");
+  Values means{};
+  std::vector<report::Change> changes;
+  for (std::size_t column = 0; const report::Quantity& quantity : quantities()) {
+    const auto [mean, low, high] = resampler.estimate({column});
+    means.at(column) = mean;
+    table.rows.push_back({{quantity.name},
+                          {fmt::format("{:.4f}", mean), Tone::strong},
+                          {fmt::format("{:.4f} to {:.4f}", low, high)}});
+    if (has_baseline_) {
+      changes.push_back(resampler.change({column}, {column + means.size()}));
+      table.rows.back().push_back({fmt::format("{:+.4f}", changes.back().value)});
+    }
+    ++column;
+  }
+  report.tables = {std::move(table)};
+  std::string sentences;
+  for (std::size_t verdict = 0; verdict < verdicts_.size(); ++verdict) {
+    if (verdicts_.at(verdict) == 0) continue;
+    sentences += fmt::format("{}{} {}", sentences.empty() ? "" : ", ",
+                             report::with_commas(verdicts_.at(verdict)), name_of(static_cast<Verdict>(verdict)));
+  }
+  report.facts = {fmt::format("{}, mean faithfulness {:.2f}; sentences: {}",
+                              report::counted(rows(), "row"), means[0], sentences)};
+  report.histograms = {{"Faithfulness of each summary", values_}};
+  report.examples_title = has_baseline_ ? "Largest drops" : "Least faithful";
+  report.legend = {"", "The source lacks these names, numbers and dates, and this wording.",
+                   {{17, 47, Tone::bad}, {53, 65, Tone::strong}}};
+  report.examples = worst_.items();
+  std::vector<report::Finding> worst;
+  for (const report::Example& example : report.examples) worst.push_back({example.where, example.headline});
+  report.checks = gate_.judge(means, changes, worst);
+  return report;
+}
+
+}  // namespace pith::check

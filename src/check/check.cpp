@@ -1,0 +1,92 @@
+#include "pith/check.h"
+
+#include <array>
+
+#include <fmt/core.h>
+
+#include "check/inspector.h"
+
+namespace pith {
+namespace {
+
+std::optional<Model> load_model(const CheckOptions& options) {
+  if (!(options.threshold > 0 && options.threshold < 1)) {
+    throw Error(fmt::format("the threshold is {}", options.threshold),
+                "set `threshold` between 0 and 1");
+  }
+  if (!options.use_model) return std::nullopt;
+  check::require_entailment_model(options.model.source);
+  return Model(options.model);
+}
+
+std::size_t bytes_of(const CheckInput& input) {
+  std::size_t bytes = input.summary.size();
+  for (const Document& document : input.documents) bytes += document.text.size();
+  return bytes;
+}
+
+}  // namespace
+
+struct Checker::State {
+  explicit State(const CheckOptions& options)
+      : model(load_model(options)),
+        entailment(model ? check::make_entailment(*model) : nullptr),
+        pool(model ? 1 : options.model.threads),
+        inspector(entailment.get(), pool, options),
+        fix(options.fix) {}
+
+  std::optional<Model> model;
+  std::unique_ptr<check::Entailment> entailment;
+  ThreadPool pool;  // Beside a model, the rest is too little to share out.
+  check::Inspector inspector;
+  bool fix;
+};
+
+Checker::Checker(const CheckOptions& options) : state_(std::make_unique<State>(options)) {}
+Checker::Checker(Checker&&) noexcept = default;
+Checker::~Checker() = default;
+
+const Model* Checker::model() const {
+  return state_->model ? &*state_->model : nullptr;
+}
+
+Assessment Checker::check(std::string_view source, std::string_view summary) {
+  const CheckInput input{{parse_document(std::string(source))}, std::string(summary)};
+  return state_->inspector.inspect(input, state_->fix);
+}
+
+void Checker::check(const Batch<CheckInput, Assessment>& batch) {
+  // With a model, enough to fill its passes while answers still come every few seconds.
+  const std::size_t most_inputs = state_->model ? 12 : 64 * state_->pool.size();
+  constexpr std::size_t most_bytes = 4 << 20;
+  for (bool ended = false; !ended;) {
+    std::vector<CheckInput> inputs;
+    for (std::size_t bytes = 0; !ended && inputs.size() < most_inputs && bytes < most_bytes;) {
+      if (!inputs.empty() && batch.ready && !batch.ready()) break;
+      std::optional<CheckInput> input = batch.next();
+      ended = !input;
+      if (input) bytes += bytes_of(inputs.emplace_back(std::move(*input)));
+    }
+    for (check::Inspector::Outcome& outcome : state_->inspector.inspect(inputs, state_->fix)) {
+      if (outcome.error && !batch.on_error) throw Error(*outcome.error);
+      outcome.error ? batch.on_error(*outcome.error) : batch.on_result(std::move(outcome.assessment));
+    }
+  }
+}
+
+std::string_view name_of(Verdict verdict) {
+  constexpr std::array names{"supported", "contradicted", "unsupported", "unverified"};
+  return names.at(static_cast<std::size_t>(verdict));
+}
+
+std::string_view name_of(SpanKind kind) {
+  constexpr std::array names{"name", "number", "date", "words"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+std::string_view name_of(EditKind kind) {
+  constexpr std::array names{"swap", "replace", "remove"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+}  // namespace pith

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <compare>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "pith/model.h"
+
+namespace pith::check {
+
+struct Pair {
+  std::string premise;
+  std::string hypothesis;
+
+  auto operator<=>(const Pair&) const = default;
+};
+
+/// A model's three answers as probabilities, which add up to 1.
+struct Inference {
+  double entailment = 0;
+  double neutral = 0;
+  double contradiction = 0;
+
+  /// Of entailment against the other two.
+  double log_odds() const;
+};
+
+/// Says whether premises entail hypotheses.
+class Entailment {
+ public:
+  /// The two kinds are calibrated apart.
+  enum class Kind { classifier, question };
+
+  virtual ~Entailment() = default;
+
+  virtual Kind kind() const = 0;
+  /// One answer for each pair, whatever the others are. The end of a long premise is cut. There
+  /// is no answer for a hypothesis that is too long, or that the model cannot spell.
+  virtual std::vector<std::optional<Inference>> infer(std::span<const Pair> pairs) = 0;
+};
+
+/// Throws if the checkpoint cannot judge entailment, without fetching its weights.
+void require_entailment_model(const ModelSource& source);
+
+/// A BART as a sequence classifier, or a T5 that is asked a question. It refers to `model`.
+std::unique_ptr<Entailment> make_entailment(Model& model);
+
+}  // namespace pith::check

@@ -1,0 +1,2 @@
+include(${CMAKE_CURRENT_LIST_DIR}/../embed.cmake)
+pith_embed(fact_words fact_words.txt)

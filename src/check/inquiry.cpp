@@ -1,0 +1,150 @@
+#include "check/inquiry.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "check/names.h"
+#include "check/overlap.h"
+#include "io/ascii.h"
+#include "io/document.h"
+#include "text/characters.h"
+#include "text/code_points.h"
+
+namespace pith::check {
+namespace {
+
+constexpr std::size_t most_evidence = 3;
+/// A further sentence is evidence if it accounts for this much more of the claim.
+constexpr double least_gain = 0.08;
+
+/// The text without what a copy may change: case, spaces, quotation marks and the full stop.
+std::string bare(std::string_view text) {
+  std::string kept;
+  const std::string folded = fold_text(text);
+  for (std::size_t at = 0; at < folded.size();) {
+    const auto [character, size] = code_point_at(folded, at);
+    const bool is_quote = std::u32string_view(U"\"'`‘’“”").find(character) != io::npos;
+    if (!is_blank(character) && !is_quote) kept.append(folded, at, size);
+    at += size;
+  }
+  if (kept.ends_with('.')) kept.pop_back();
+  return kept;
+}
+
+bool is_copy(const Phrase& claim, const Phrase& given) {
+  return std::ranges::equal(claim.terms, given.terms, {}, &Term::entry, &Term::entry) &&
+         bare(claim.text) == bare(given.text);
+}
+
+/// Marks the facts and the other content words that the source lacks.
+void mark_spans(const Phrase& phrase, SourceText& source, Claim& claim) {
+  const auto mark = [&](SentenceRange range, SpanKind kind) {
+    claim.spans.push_back({std::string(range.in(phrase.text)), claim.begin + range.begin,
+                           claim.begin + range.end, kind});
+  };
+  std::vector<bool> is_new;
+  for (const Term& term : phrase.terms) is_new.push_back(!term->is_stop && !source.has(term));
+  std::vector<bool> is_loose = is_new;
+  for (const Fact& fact : find_facts(phrase, source)) {
+    const bool missing = is_missing(phrase, fact, source);
+    if (missing) mark(range_of(phrase, fact), fact.kind);
+    if (!missing && fact.kind == SpanKind::name) continue;
+    std::fill(is_loose.begin() + fact.first, is_loose.begin() + fact.last, false);
+    if (!missing) std::fill(is_new.begin() + fact.first, is_new.begin() + fact.last, false);
+  }
+  claim.signals.missing_facts = static_cast<int>(claim.spans.size());
+  claim.signals.new_words = static_cast<int>(std::ranges::count(is_new, true));
+  for (std::size_t first = 0, last = 0; first < is_loose.size(); first = last + 1) {
+    for (last = first; last < is_loose.size() && is_loose[last];) ++last;
+    if (last > first) mark({phrase.terms[first].begin, phrase.terms[last - 1].end}, SpanKind::words);
+  }
+  std::ranges::stable_sort(claim.spans, {}, &Span::begin);
+}
+
+/// The chosen sentences in the source's order. Of one that is too long, the part with most of the
+/// claim's words.
+std::string premise_of(std::vector<Overlap::Choice> choices, const Phrase& claim,
+                       const SourceText& source, std::size_t words) {
+  std::ranges::sort(choices, {}, &Overlap::Choice::sentence);
+  std::string premise;
+  for (const Overlap::Choice& choice : choices) {
+    const auto [text, terms] = source.sentence(choice.sentence);
+    const auto is_claimed = [&, &terms = terms](std::size_t index) {
+      const auto same = [&](const Term& term) { return term->stem == terms[index]->stem; };
+      return !terms[index]->is_stop && std::ranges::any_of(claim.terms, same) ? 1 : 0;
+    };
+    SentenceRange range{0, text.size()};
+    int balance = 0;
+    for (int best = -1, first = 0; terms.size() > words && first + words <= terms.size(); ++first) {
+      if (first > 0) balance += is_claimed(first + words - 1) - is_claimed(first - 1);
+      if (balance <= best) continue;
+      best = balance;
+      // A little of what follows, since the best window ends on a claimed word.
+      range = {terms[first].begin, terms[std::min(first + words + 20, terms.size()) - 1].end};
+    }
+    premise += (premise.empty() ? "" : " ") + io::unwrap(range.in(text));
+  }
+  return premise;
+}
+
+/// A paraphrase needs much context to be recognized, while a near copy is best set beside its
+/// original alone. The classifier was trained on single sentences.
+std::size_t premise_words(Entailment::Kind model, double copied) {
+  if (model == Entailment::Kind::classifier) return 80;
+  return copied > atof(getenv("CP")) ? atoi(getenv("W1")) : atoi(getenv("W2"));
+}
+
+}  // namespace
+
+std::vector<Fact> find_facts(const Phrase& phrase, SourceText& source) {
+  std::vector<Fact> facts = find_numbers(phrase, source.dictionary().language());
+  std::erase_if(facts, [](const Fact& fact) { return fact.weak; });
+  std::vector<bool> taken(phrase.terms.size());
+  for (const Fact& fact : facts) std::fill(taken.begin() + fact.first, taken.begin() + fact.last, true);
+  for (const Fact& name : find_names(phrase, source)) {
+    const auto last = taken.begin() + name.last;
+    if (std::find(taken.begin() + name.first, last, true) == last) facts.push_back(name);
+  }
+  std::ranges::sort(facts, {}, &Fact::first);
+  return facts;
+}
+
+bool is_missing(const Phrase& phrase, const Fact& fact, SourceText& source) {
+  return fact.kind == SpanKind::name ? is_missing_name(phrase, fact, source) : !source.gives(fact);
+}
+
+SentenceRange range_of(const Phrase& phrase, const Fact& fact) {
+  SentenceRange range{phrase.terms[fact.first].begin, phrase.terms[fact.last - 1].end};
+  const std::string_view symbol = symbol_of(fact.unit);
+  if (fact.unit > 1 && phrase.gap(fact.first).ends_with(symbol)) range.begin -= symbol.size();
+  if (fact.unit == 1 && phrase.gap(fact.last).starts_with(symbol)) range.end += symbol.size();
+  return range;
+}
+
+Inquiry inquire(std::string_view text, std::size_t offset, SourceText& source,
+                std::optional<Entailment::Kind> model) {
+  const std::vector<Term> terms = source.dictionary().read(text);
+  const Phrase phrase{text, terms};
+  Inquiry inquiry{{io::unwrap(text), offset, offset + text.size()}};
+  Claim& claim = inquiry.claim;
+  for (std::size_t sentence = 0; sentence < source.size(); ++sentence) {
+    if (!is_copy(phrase, source.sentence(sentence))) continue;
+    claim.signals = {.copied = 1, .verbatim = true};
+    claim.evidence = {source.cite(sentence)};
+    return inquiry;
+  }
+  const Overlap overlap(phrase, source);
+  claim.signals.copied = overlap.copied();
+  mark_spans(phrase, source, claim);
+  const std::size_t words = model ? premise_words(*model, claim.signals.copied) : 120;
+  const std::vector<Overlap::Choice> choices = overlap.cover(words);
+  for (const auto [sentence, gain] : choices) {
+    if (gain > (claim.evidence.empty() ? 0 : least_gain) && claim.evidence.size() < most_evidence) {
+      claim.evidence.push_back(source.cite(sentence));
+    }
+  }
+  if (model) inquiry.question = {premise_of(choices, phrase, source, 200), claim.text};
+  return inquiry;
+}
+
+}  // namespace pith::check

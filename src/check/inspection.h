@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "check/inquiry.h"
+#include "check/swaps.h"
+#include "pith/check.h"
+
+namespace pith::check {
+
+/// One for each language met so far. Use one set a thread.
+using Dictionaries = std::map<std::string, Dictionary, std::less<>>;
+
+/// One summary under check. It goes through its steps in order, and after each a Judge decides
+/// what that step returns, so that many inspections can share the model's passes.
+class Inspection {
+ public:
+  /// Throws if either text has nothing to check. It refers to `input` and `dictionaries`.
+  Inspection(const CheckInput& input, std::string_view language, Dictionaries& dictionaries,
+             std::optional<Entailment::Kind> model);
+
+  std::vector<Inquiry*> claims();
+  /// Swapped forms of the claims that were flagged.
+  std::vector<Inquiry*> repairs();
+  Assessment conclude(bool fix);
+
+ private:
+  struct Repair {
+    std::size_t claim;
+    Proposal proposal;
+    Inquiry inquiry;
+  };
+
+  const Repair* confirmed_repair(std::size_t claim) const;
+  void edit(Assessment& assessment) const;
+
+  const std::string& summary_;
+  SourceText source_;
+  std::optional<Entailment::Kind> model_;
+  std::string note_;
+  std::vector<Inquiry> inquiries_;
+  std::vector<Repair> repairs_;
+};
+
+}  // namespace pith::check

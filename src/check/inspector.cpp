@@ -1,0 +1,50 @@
+#include "check/inspector.h"
+
+#include "text/language.h"
+
+namespace pith::check {
+
+Inspector::Inspector(Entailment* model, ThreadPool& pool, const CheckOptions& options)
+    : judge_(model, options.threshold),
+      pool_(pool),
+      language_(options.language.empty() ? "" : language_code(options.language)),
+      dictionaries_(pool.size()) {}
+
+std::vector<Inspector::Outcome> Inspector::inspect(std::span<const CheckInput> inputs, bool fix) {
+  constexpr std::size_t most_words = 120'000;  // So that memory stays flat over endless input.
+  for (Dictionaries& dictionaries : dictionaries_) {
+    std::erase_if(dictionaries, [](const auto& entry) { return entry.second.size() > most_words; });
+  }
+  std::vector<Outcome> outcomes(inputs.size());
+  std::vector<std::optional<Inspection>> inspections(inputs.size());
+  pool_.run(inputs.size(), [&](std::size_t index, int thread) {
+    try {
+      inspections[index].emplace(inputs[index], language_, dictionaries_[thread], judge_.kind());
+    } catch (const Error& error) {
+      outcomes[index].error = error;
+    }
+  });
+  const auto decide = [&](std::vector<Inquiry*> (Inspection::*step)()) {
+    std::vector<Inquiry*> inquiries;
+    for (std::optional<Inspection>& inspection : inspections) {
+      if (!inspection) continue;
+      for (Inquiry* inquiry : (*inspection.*step)()) inquiries.push_back(inquiry);
+    }
+    judge_.decide(inquiries);
+  };
+  decide(&Inspection::claims);
+  if (fix) decide(&Inspection::repairs);
+  pool_.run(inputs.size(), [&](std::size_t index, int /*thread*/) {
+    if (inspections[index]) outcomes[index].assessment = inspections[index]->conclude(fix);
+    inspections[index].reset();
+  });
+  return outcomes;
+}
+
+Assessment Inspector::inspect(const CheckInput& input, bool fix) {
+  Outcome outcome = std::move(inspect(std::span(&input, 1), fix).front());
+  if (outcome.error) throw Error(*outcome.error);
+  return std::move(outcome.assessment);
+}
+
+}  // namespace pith::check

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/thread_pool.h"
+#include "check/inspection.h"
+#include "check/judge.h"
+
+namespace pith::check {
+
+/// Checks summaries, many at a time.
+class Inspector {
+ public:
+  struct Outcome {
+    Assessment assessment{};
+    std::optional<Error> error{};
+  };
+
+  /// It refers to `model`, which may be null, and to `pool`.
+  Inspector(Entailment* model, ThreadPool& pool, const CheckOptions& options);
+
+  std::vector<Outcome> inspect(std::span<const CheckInput> inputs, bool fix);
+  /// Throws the input's error.
+  Assessment inspect(const CheckInput& input, bool fix);
+
+ private:
+  Judge judge_;
+  ThreadPool& pool_;
+  std::string language_;
+  std::vector<Dictionaries> dictionaries_;  // By thread.
+};
+
+}  // namespace pith::check

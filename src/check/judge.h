@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+
+#include "check/entailment.h"
+#include "check/inquiry.h"
+
+namespace pith::check {
+
+/// Gives claims their scores and verdicts.
+class Judge {
+ public:
+  /// `model` may be null.
+  Judge(Entailment* model, double threshold) : model_(model), threshold_(threshold) {}
+
+  std::optional<Entailment::Kind> kind() const;
+
+  /// Puts all questions to the model at once.
+  void decide(std::span<Inquiry* const> inquiries);
+
+ private:
+  void ask(std::span<Inquiry* const> inquiries);
+  void score(Claim& claim, const std::optional<Inference>& inference) const;
+
+  Entailment* model_;
+  double threshold_;
+  /// Recent answers, since the candidates for one summary share most of their sentences.
+  std::map<Pair, std::optional<Inference>> answers_;
+};
+
+/// Fills in `faithfulness` and `supported` from the claims.
+void sum_up(Assessment& assessment);
+
+}  // namespace pith::check

@@ -1,0 +1,216 @@
+#include "check/readout.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include <fmt/core.h>
+
+#include "generate/engine.h"
+#include "io/ascii.h"
+
+namespace pith::check {
+namespace {
+
+using checkpoint::Config;
+using tokenizer::SpecialText;
+
+constexpr const char* other_model =
+    "set `model` to an entailment model, such as google/flan-t5-base or facebook/bart-large-mnli";
+
+enum class Label { entailment, neutral, contradiction };
+
+bool is_asked_a_question(const Config& config) {
+  const std::string classes = config.spelling("architectures").value_or("");
+  return config.get<std::string>("model_type", "") == "t5" &&
+         classes.find("SequenceClassification") == std::string::npos;
+}
+
+/// What each of a classifier's outputs means. One that says neither yes nor no is neutral.
+std::vector<Label> labels_of(const Config& config, const std::string& model) {
+  std::vector<Label> labels;
+  std::string names;
+  const std::optional<Config> section = config.section("id2label");
+  while (section) {
+    const auto name = section->find<std::string>(std::to_string(labels.size()));
+    if (!name) break;
+    const std::string lower = io::to_lower(*name);
+    labels.push_back(lower.starts_with("entail")       ? Label::entailment
+                     : lower.starts_with("contradict") ? Label::contradiction
+                                                       : Label::neutral);
+    names += fmt::format("{}{:.40}", names.empty() ? "" : ", ", *name);
+  }
+  if (labels.size() < 2 || std::ranges::count(labels, Label::entailment) != 1) {
+    throw Error(fmt::format("{} has no entailment label to set against the others; its labels are {}",
+                            model, names.empty() ? "none" : names),
+                other_model);
+  }
+  if (config.get<std::string>("model_type", "") == "t5") {
+    throw Error(model + " is a T5 with a classifier's head, which pith does not implement",
+                other_model);
+  }
+  return labels;
+}
+
+void require_in_vocabulary(tokenizer::Token start, const Checkpoint& checkpoint) {
+  if (start >= 0 && start < checkpoint.architecture.vocabulary) return;
+  throw checkpoint.config.refuse("decoder_start_token_id", "must be in the vocabulary");
+}
+
+Inference softmax(std::span<const double> logits, std::span<const Label> labels) {
+  const double highest = std::ranges::max(logits);
+  std::array<double, 3> mass{};
+  for (std::size_t index = 0; index < logits.size(); ++index) {
+    mass.at(static_cast<std::size_t>(labels[index])) += std::exp(logits[index] - highest);
+  }
+  const double total = mass[0] + mass[1] + mass[2];
+  if (!std::isfinite(total)) {
+    throw Error("the model's numbers overflowed float32", "its weights may be damaged");
+  }
+  return {mass[0] / total, mass[1] / total, mass[2] / total};
+}
+
+/// A layer of a classifier's head. It sees one row a pair, so it needs no kernel.
+class Dense {
+ public:
+  Dense(const checkpoint::Weights& weights, const std::string& name, std::size_t outputs,
+        std::size_t inputs)
+      : weights_(outputs * inputs), bias_(outputs) {
+    weights.read(name + ".weight", {outputs, inputs}, weights_.data());
+    weights.read(name + ".bias", {outputs}, bias_.data());
+  }
+
+  std::vector<double> operator()(const std::vector<double>& input) const {
+    std::vector<double> output;
+    for (std::size_t row = 0; row < bias_.size(); ++row) {
+      output.push_back(std::inner_product(input.begin(), input.end(), &weights_[row * input.size()],
+                                          double{bias_[row]}));
+    }
+    return output;
+  }
+
+ private:
+  std::vector<float> weights_;  // [outputs x inputs]
+  std::vector<float> bias_;
+};
+
+/// transformers' BartForSequenceClassification: the decoder reads the input again, one place late,
+/// and its last state goes through two layers.
+class Classifier : public Readout {
+ public:
+  explicit Classifier(const Engine& engine)
+      : checkpoint_(engine.checkpoint),
+        labels_(labels_of(checkpoint_.config, engine.files.name())),
+        start_(checkpoint_.config.get("decoder_start_token_id", 2)),
+        hidden_(checkpoint_.weights, "classification_head.dense", width(), width()),
+        output_(checkpoint_.weights, "classification_head.out_proj", labels_.size(), width()) {
+    require_in_vocabulary(start_, checkpoint_);
+  }
+
+  Entailment::Kind kind() const override { return Entailment::Kind::classifier; }
+
+  Tokens after_premise(const std::string& hypothesis) const override {
+    Tokens ids = checkpoint_.tokenizer->encode(hypothesis, SpecialText::text);
+    ids.insert(ids.begin(), 2, checkpoint_.tokenizer->frame({}).back());
+    return ids;
+  }
+
+  Tokens decoder_input(std::span<const tokenizer::Token> input) const override {
+    Tokens shifted{start_};
+    shifted.insert(shifted.end(), input.begin(), input.end() - 1);
+    return shifted;
+  }
+
+  std::vector<Inference> read(model::Forward& forward,
+                              std::span<const model::Query> queries) const override {
+    const kernels::Rows states = forward.states(queries);
+    std::vector<Inference> answers;
+    for (const auto& state : states.rowwise()) {
+      std::vector<double> hidden = hidden_({state.begin(), state.end()});
+      for (double& value : hidden) value = std::tanh(value);
+      answers.push_back(softmax(output_(hidden), labels_));
+    }
+    return answers;
+  }
+
+ private:
+  std::size_t width() const { return checkpoint_.architecture.width; }
+
+  const Checkpoint& checkpoint_;
+  std::vector<Label> labels_;
+  tokenizer::Token start_;
+  Dense hidden_;
+  Dense output_;
+};
+
+/// An instruction-tuned T5, read by the logits of its answer's first token.
+class Question : public Readout {
+ public:
+  explicit Question(const Engine& engine)
+      : checkpoint_(engine.checkpoint),
+        name_(engine.files.name()),
+        start_(checkpoint_.config.get("decoder_start_token_id", 0)) {
+    require_in_vocabulary(start_, checkpoint_);
+    for (const char* answer : {"Yes", "It", "No"}) {
+      const Tokens ids = checkpoint_.tokenizer->encode(answer, SpecialText::text);
+      if (ids.size() != 1 || ids[0] >= checkpoint_.architecture.vocabulary) throw refusal();
+      answers_.push_back(ids[0]);
+    }
+  }
+
+  Entailment::Kind kind() const override { return Entailment::Kind::question; }
+
+  Tokens after_premise(const std::string& hypothesis) const override {
+    // In the form of the ANLI task that Flan was tuned on (Wei et al. 2022).
+    return checkpoint_.tokenizer->encode(
+        fmt::format("Based on the paragraph above can we conclude that \"{}\"? OPTIONS: - Yes - It's impossible to say - No", hypothesis),
+        SpecialText::text);
+  }
+
+  Tokens decoder_input(std::span<const tokenizer::Token> /*input*/) const override {
+    return {start_};
+  }
+
+  std::vector<Inference> read(model::Forward& forward,
+                              std::span<const model::Query> queries) const override {
+    constexpr std::array labels{Label::entailment, Label::neutral, Label::contradiction};
+    const kernels::Rows logits = forward.decode(queries);
+    std::vector<Inference> answers;
+    for (const auto& row : logits.rowwise()) {
+      const std::array<double, 3> chosen{row[answers_[0]], row[answers_[1]], row[answers_[2]]};
+      // A T5 that was not tuned to follow instructions has something else to say altogether.
+      if (std::ranges::max(chosen) < row.maxCoeff() - most_doubt) throw refusal();
+      answers.push_back(softmax(chosen, labels));
+    }
+    return answers;
+  }
+
+ private:
+  static constexpr float most_doubt = 5;  // In logits.
+
+  Error refusal() const {
+    return Error(name_ + " does not answer yes or no when it is asked a question", other_model);
+  }
+
+  const Checkpoint& checkpoint_;
+  std::string name_;
+  tokenizer::Token start_;
+  Tokens answers_;
+};
+
+}  // namespace
+
+void require_entailment_model(const ModelSource& source) {
+  hub::ModelFiles files(source);
+  const Config config(files.require("config.json"));
+  model::read_architecture(config);
+  if (!is_asked_a_question(config)) labels_of(config, files.name());
+}
+
+std::unique_ptr<Readout> make_readout(const Engine& engine) {
+  if (is_asked_a_question(engine.checkpoint.config)) return std::make_unique<Question>(engine);
+  return std::make_unique<Classifier>(engine);
+}
+
+}  // namespace pith::check

@@ -1,0 +1,64 @@
+#include "summary_feed.h"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "io/ascii.h"
+#include "io/document.h"
+#include "io/reader.h"
+#include "text/encoding.h"
+
+namespace pith::cli {
+
+void SummaryFeed::use_text(std::string summary) {
+  if (text::find_invalid_utf8(summary) != io::npos) throw Error("the summary is not valid UTF-8");
+  summaries_ = {std::move(summary)};
+}
+
+void SummaryFeed::use_file(const std::string& path, const io::InputOptions& options) {
+  path_ = path;
+  by_line_ = options.from == Format::lines;
+  io::Reader reader({path}, options);
+  while (const std::optional<io::Record> record = reader.next()) {
+    summaries_.push_back(record->text(io::Role::candidate));
+    if (!by_line_ && record->kind() == io::Record::Kind::document &&
+        record->origin().format != Format::text) {
+      // Markup's headings are titles, where a plain text's short line may well be a claim.
+      summaries_.back() = io::running_text(record->documents().front());
+    }
+    if (!by_line_ && summaries_.size() > 1) {
+      throw Error(path + " holds several summaries",
+                  "give records that each have a document and a candidate, or two files with `from` lines");
+    }
+  }
+  if (summaries_.empty() || (!by_line_ && io::trim(summaries_[0]).empty())) {
+    throw Error(path + ": the summary is empty, so there is nothing to check");
+  }
+}
+
+std::string SummaryFeed::take(const io::Record& source) {
+  if (by_line_) {
+    if (source.line() > summaries_.size()) {
+      throw Error(fmt::format("there is no summary, since {} ends at line {}", path_, summaries_.size()));
+    }
+    return std::exchange(summaries_.at(source.line() - 1), {});
+  }
+  if (is_apart()) return summaries_.front();
+  if (source.kind() != io::Record::Kind::fields) {
+    throw Error("found a source but no summary",
+                "name the summary's file after it, give it with `candidate`, or use records");
+  }
+  const bool falls_back = or_references_ && source.origin().options.candidate_field.empty() &&
+                          !source.has(io::Role::candidate) && source.has(io::Role::reference);
+  return source.text(falls_back ? io::Role::reference : io::Role::candidate);
+}
+
+void SummaryFeed::require_all_taken() const {
+  for (std::size_t index = 0; by_line_ && index < summaries_.size(); ++index) {
+    if (io::trim(summaries_[index]).empty()) continue;
+    throw Error(fmt::format("{}:{}: this summary's source is empty or missing", path_, index + 1));
+  }
+}
+
+}  // namespace pith::cli

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/record.h"
+
+namespace pith::cli {
+
+/// Where `pith check` gets each source's summary: from its record, or from apart.
+class SummaryFeed {
+ public:
+  /// Summaries are in the records. With `or_references`, one with no candidate gives its reference.
+  explicit SummaryFeed(bool or_references) : or_references_(or_references) {}
+
+  void use_text(std::string summary);
+  /// The file is one summary, or under Format::lines one for each line of the sources.
+  void use_file(const std::string& path, const io::InputOptions& options);
+
+  bool is_apart() const { return !summaries_.empty(); }
+  /// Throws if the source has none.
+  std::string take(const io::Record& source);
+  /// Throws if a summary found no source.
+  void require_all_taken() const;
+
+ private:
+  bool or_references_;
+  std::string path_;
+  bool by_line_ = false;
+  std::vector<std::string> summaries_;  // Those that were taken are empty.
+};
+
+}  // namespace pith::cli
