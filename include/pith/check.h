@@ -15,10 +15,10 @@ namespace pith {
 struct CheckOptions {
   /// Without a model, only names, numbers, dates and copied wording are checked.
   bool use_model = true;
-  /// An instruction-tuned T5, or a BART with an entailment label. Its threads serve either way.
-  ModelOptions model{.source = {.name = "google/flan-t5-base"}};
+  /// A BART with an entailment label, or an instruction-tuned T5. Its threads serve either way.
+  ModelOptions model{.source = {.name = "facebook/bart-large-mnli"}};
   /// The model flags a sentence that scores below this. Higher misses less, and cries wolf more.
-  double threshold = 0.6;
+  double threshold = 0.5;
   /// Also gives the summary with its errors repaired.
   bool fix = false;
   /// An ISO 639-1 code; by default it is detected. Models are asked only about English.

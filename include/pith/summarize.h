@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "pith/check.h"
 #include "pith/document.h"
 #include "pith/generate.h"
 
@@ -37,6 +38,12 @@ struct SummarizeOptions {
   std::filesystem::path weights{};
   /// Text in a language that the model cannot read gets its key sentences, and not an error.
   bool extract_unreadable = false;
+  /// Finds the source sentences behind each sentence, as the evidence of Summary::assessment.
+  bool cite = false;
+  /// Names and numbers can only be copied, `check_model` chooses among the beams, and what it still
+  /// flags is repaired.
+  bool faithful = false;
+  ModelSource check_model = CheckOptions().model.source;
   /// Gets how many sources are done so far, where one under way counts for its share.
   std::function<void(double)> on_progress{};
 };
@@ -65,6 +72,12 @@ struct Summary {
   int copied_sentences = 0;      ///< Those that the source gave because the model wrote too little.
   bool query_found = true;       ///< False if the text has no word of the query.
   std::string unreadable{};      ///< Why the model cannot read the text, if it cannot.
+
+  Assessment assessment{};    ///< Of `text`, with `cite` or `faithful`.
+  std::vector<Edit> edits{};  ///< What `faithful` repaired, with offsets in the text before.
+  struct {
+    std::string name, commit;
+  } checked_by{};  ///< The entailment model, with `faithful`.
 };
 
 /// One document, or a cluster to summarize as one.

@@ -70,7 +70,8 @@ void Audit::add(const report::Location& where, const Assessment& assessment,
   }
   tally_.add(std::array{now[0], now[1], now[2], before[0], before[1], before[2]});
   gate_.observe({now, before}, [&] { return where; });
-  for (const Claim& claim : assessment.claims) ++verdicts_.at(static_cast<std::size_t>(claim.verdict));
+  for (const Claim& claim : assessment.claims)
+    ++verdicts_.at(static_cast<std::size_t>(claim.verdict));
   if (keeps_values_) values_.push_back(static_cast<float>(now[0]));
   if (has_baseline_ && now[0] >= before[0]) return;
   worst_.offer(before[0] - now[0], [&] { return example_of(where, assessment, summary); });
@@ -105,17 +106,20 @@ report::Report Audit::report(std::string subject, std::string signature) const {
   for (std::size_t verdict = 0; verdict < verdicts_.size(); ++verdict) {
     if (verdicts_.at(verdict) == 0) continue;
     sentences += fmt::format("{}{} {}", sentences.empty() ? "" : ", ",
-                             report::with_commas(verdicts_.at(verdict)), name_of(static_cast<Verdict>(verdict)));
+                             report::with_commas(verdicts_.at(verdict)),
+                             name_of(static_cast<Verdict>(verdict)));
   }
   report.facts = {fmt::format("{}, mean faithfulness {:.2f}; sentences: {}",
                               report::counted(rows(), "row"), means[0], sentences)};
   report.histograms = {{"Faithfulness of each summary", values_}};
   report.examples_title = has_baseline_ ? "Largest drops" : "Least faithful";
-  report.legend = {"", "The source lacks these names, numbers and dates, and this wording.",
+  report.legend = {"",
+                   "The source lacks these names, numbers and dates, and this wording.",
                    {{17, 47, Tone::bad}, {53, 65, Tone::strong}}};
   report.examples = worst_.items();
   std::vector<report::Finding> worst;
-  for (const report::Example& example : report.examples) worst.push_back({example.where, example.headline});
+  for (const report::Example& example : report.examples)
+    worst.push_back({example.where, example.headline});
   report.checks = gate_.judge(means, changes, worst);
   return report;
 }

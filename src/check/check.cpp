@@ -33,13 +33,13 @@ struct Checker::State {
         entailment(model ? check::make_entailment(*model) : nullptr),
         pool(model ? 1 : options.model.threads),
         inspector(entailment.get(), pool, options),
-        fix(options.fix) {}
+        fix(options.fix ? check::Fix::sure : check::Fix::none) {}
 
   std::optional<Model> model;
   std::unique_ptr<check::Entailment> entailment;
   ThreadPool pool;  // Beside a model, the rest is too little to share out.
   check::Inspector inspector;
-  bool fix;
+  check::Fix fix;
 };
 
 Checker::Checker(const CheckOptions& options) : state_(std::make_unique<State>(options)) {}
@@ -69,7 +69,8 @@ void Checker::check(const Batch<CheckInput, Assessment>& batch) {
     }
     for (check::Inspector::Outcome& outcome : state_->inspector.inspect(inputs, state_->fix)) {
       if (outcome.error && !batch.on_error) throw Error(*outcome.error);
-      outcome.error ? batch.on_error(*outcome.error) : batch.on_result(std::move(outcome.assessment));
+      outcome.error ? batch.on_error(*outcome.error)
+                    : batch.on_result(std::move(outcome.assessment));
     }
   }
 }

@@ -20,10 +20,11 @@ bool is_preamble(std::span<const Term> terms, bool before_colon) {
   });
   const bool announces = io::is_listed(terms.front()->spelling, "here below sure certainly");
   // "He was not sure." and "They had two points." are claims.
-  const bool is_pointed = before_colon || announces || terms.size() <= 3 ||
-                          (*marker)->spelling.starts_with("summar");
-  return content == terms.end() ? is_pointed
-                                : before_colon && announces && marker < content && terms.size() < 30;
+  const bool is_pointed =
+      before_colon || announces || terms.size() <= 3 || (*marker)->spelling.starts_with("summar");
+  return content == terms.end()
+             ? is_pointed
+             : before_colon && announces && marker < content && terms.size() < 30;
 }
 
 /// Where the claim in `sentence` starts: past a preamble, or at its end if there is no claim.
@@ -49,7 +50,8 @@ std::vector<SentenceRange> find_claims(const std::string& summary, Dictionary& d
   const std::string_view language = dictionary.language();
   std::vector<SentenceRange> claims;
   for (const Block& block : parse_document(summary).blocks) {
-    const std::string_view text = std::string_view(summary).substr(0, block.end).substr(block.begin);
+    const std::string_view text =
+        std::string_view(summary).substr(0, block.end).substr(block.begin);
     for (const SentenceRange range : split_sentences(text, language.empty() ? "en" : language)) {
       const std::size_t begin = range.begin + claim_start(range.in(text), dictionary);
       if (begin < range.end) claims.push_back({block.begin + begin, block.begin + range.end});

@@ -15,9 +15,9 @@ namespace pith::check {
 namespace {
 
 // In the order of Role.
-constexpr std::array<std::string_view, 13> keys = {
-    "number", "scale", "suffix", "weak",  "joiner", "month", "weekday",
-    "unit",   "hedge", "opener", "place", "marker", "filler"};
+constexpr std::array<std::string_view, 13> keys = {"number", "scale",   "suffix", "weak",  "joiner",
+                                                   "month",  "weekday", "unit",   "hedge", "opener",
+                                                   "place",  "marker",  "filler"};
 
 std::string_view take_field(std::string_view& line) {
   const std::string_view field = line.substr(0, line.find(' '));

@@ -43,10 +43,10 @@ struct Entry {
   std::string spelling;  ///< Folded.
   Token stem = 0;
   bool is_stop = false;
-  bool is_title = false;  ///< Such as "Dr".
-  std::string digits{};   ///< Those that it starts with, in ASCII.
+  bool is_title = false;    ///< Such as "Dr".
+  std::string digits{};     ///< Those that it starts with, in ASCII.
   bool has_suffix = false;  ///< Letters follow them.
-  Meaning meaning{};      ///< Of the word, or of what follows its digits.
+  Meaning meaning{};        ///< Of the word, or of what follows its digits.
 
   bool has(Role role) const { return meaning.has(role); }
 };
@@ -76,6 +76,7 @@ class Dictionary {
   explicit Dictionary(std::string_view language);
 
   const std::string& language() const { return language_; }
+  const std::map<std::string_view, Meaning>& meanings() const { return meanings_; }
   /// Every stem is below this.
   std::size_t size() const { return entries_.size(); }
 

@@ -19,7 +19,9 @@ constexpr std::size_t tokens_a_pass = 768;
 class ModelEntailment : public Entailment {
  public:
   explicit ModelEntailment(Engine& engine)
-      : engine_(engine), readout_(make_readout(engine)), forward_(engine.transformer, engine.pool) {}
+      : engine_(engine),
+        readout_(make_readout(engine)),
+        forward_(engine.transformer, engine.pool) {}
 
   Kind kind() const override { return readout_->kind(); }
 

@@ -1,7 +1,6 @@
 #include "check/inquiry.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "check/names.h"
 #include "check/overlap.h"
@@ -13,6 +12,7 @@
 namespace pith::check {
 namespace {
 
+constexpr std::size_t premise_words = 200;
 constexpr std::size_t most_evidence = 3;
 /// A further sentence is evidence if it accounts for this much more of the claim.
 constexpr double least_gain = 0.08;
@@ -56,7 +56,8 @@ void mark_spans(const Phrase& phrase, SourceText& source, Claim& claim) {
   claim.signals.new_words = static_cast<int>(std::ranges::count(is_new, true));
   for (std::size_t first = 0, last = 0; first < is_loose.size(); first = last + 1) {
     for (last = first; last < is_loose.size() && is_loose[last];) ++last;
-    if (last > first) mark({phrase.terms[first].begin, phrase.terms[last - 1].end}, SpanKind::words);
+    if (last > first)
+      mark({phrase.terms[first].begin, phrase.terms[last - 1].end}, SpanKind::words);
   }
   std::ranges::stable_sort(claim.spans, {}, &Span::begin);
 }
@@ -89,9 +90,9 @@ std::string premise_of(std::vector<Overlap::Choice> choices, const Phrase& claim
 
 /// A paraphrase needs much context to be recognized, while a near copy is best set beside its
 /// original alone. The classifier was trained on single sentences.
-std::size_t premise_words(Entailment::Kind model, double copied) {
-  if (model == Entailment::Kind::classifier) return 80;
-  return copied > atof(getenv("CP")) ? atoi(getenv("W1")) : atoi(getenv("W2"));
+std::size_t premise_sentences(std::optional<Entailment::Kind> model, double copied) {
+  if (model && copied > 0.05) return 2;
+  return model == Entailment::Kind::question ? 16 : 3;
 }
 
 }  // namespace
@@ -100,7 +101,8 @@ std::vector<Fact> find_facts(const Phrase& phrase, SourceText& source) {
   std::vector<Fact> facts = find_numbers(phrase, source.dictionary().language());
   std::erase_if(facts, [](const Fact& fact) { return fact.weak; });
   std::vector<bool> taken(phrase.terms.size());
-  for (const Fact& fact : facts) std::fill(taken.begin() + fact.first, taken.begin() + fact.last, true);
+  for (const Fact& fact : facts)
+    std::fill(taken.begin() + fact.first, taken.begin() + fact.last, true);
   for (const Fact& name : find_names(phrase, source)) {
     const auto last = taken.begin() + name.last;
     if (std::find(taken.begin() + name.first, last, true) == last) facts.push_back(name);
@@ -136,14 +138,14 @@ Inquiry inquire(std::string_view text, std::size_t offset, SourceText& source,
   const Overlap overlap(phrase, source);
   claim.signals.copied = overlap.copied();
   mark_spans(phrase, source, claim);
-  const std::size_t words = model ? premise_words(*model, claim.signals.copied) : 120;
-  const std::vector<Overlap::Choice> choices = overlap.cover(words);
+  const std::vector<Overlap::Choice> choices =
+      overlap.cover(premise_sentences(model, claim.signals.copied), premise_words);
   for (const auto [sentence, gain] : choices) {
     if (gain > (claim.evidence.empty() ? 0 : least_gain) && claim.evidence.size() < most_evidence) {
       claim.evidence.push_back(source.cite(sentence));
     }
   }
-  if (model) inquiry.question = {premise_of(choices, phrase, source, 200), claim.text};
+  if (model) inquiry.question = {premise_of(choices, phrase, source, premise_words), claim.text};
   return inquiry;
 }
 

@@ -70,9 +70,10 @@ std::string apply_edits(const std::string& summary, std::span<const Edit> edits)
     if (edit.kind != EditKind::remove) continue;
     // A sentence that had a line to itself takes the line along, with its bullet.
     const std::size_t line = fixed.rfind('\n') + 1;
-    const bool starts_line = std::ranges::none_of(fixed.substr(line), [](char byte) {
-      return io::is_letter(byte) || (byte & 0x80) != 0;
-    }) || io::trim(fixed.substr(line)) == "•";
+    const bool starts_line =
+        std::ranges::none_of(fixed.substr(line),
+                             [](char byte) { return io::is_letter(byte) || (byte & 0x80) != 0; }) ||
+        io::trim(fixed.substr(line)) == "•";
     done = std::min(summary.find_first_not_of(" \t\r", done), summary.size());
     if (done < summary.size() && summary[done] != '\n') continue;
     fixed.resize(starts_line ? line : fixed.find_last_not_of(' ') + 1);
@@ -93,7 +94,8 @@ Inspection::Inspection(const CheckInput& input, std::string_view language,
   if (source_.size() == 0) throw Error("the source is empty, so nothing can be checked");
   if (count_words(summary_) == 0) throw Error("the summary is empty, so there is nothing to check");
   if (model_) {
-    std::string_view foreign = foreign_language(longest_text(input), source_.dictionary().language());
+    std::string_view foreign =
+        foreign_language(longest_text(input), source_.dictionary().language());
     if (foreign.empty() && language.empty()) foreign = other_language(summary_, source_);
     if (!foreign.empty()) {
       note_ = fmt::format("the entailment model cannot read {}", foreign);
@@ -103,7 +105,8 @@ Inspection::Inspection(const CheckInput& input, std::string_view language,
   for (const SentenceRange range : find_claims(summary_, source_.dictionary())) {
     inquiries_.push_back(inquire(range.in(summary_), range.begin, source_, model_));
   }
-  if (inquiries_.empty()) throw Error("the summary is only a preamble, so there is nothing to check");
+  if (inquiries_.empty())
+    throw Error("the summary is only a preamble, so there is nothing to check");
 }
 
 std::vector<Inquiry*> Inspection::claims() {
@@ -146,8 +149,10 @@ const Inspection::Repair* Inspection::confirmed_repair(std::size_t claim) const 
   return best;
 }
 
-void Inspection::edit(Assessment& assessment) const {
-  const auto place_of = [](const Citation& citation) { return std::pair(citation.source, citation.begin); };
+void Inspection::edit(Assessment& assessment, Fix fix) const {
+  const auto place_of = [](const Citation& citation) {
+    return std::pair(citation.source, citation.begin);
+  };
   std::set<std::pair<std::size_t, std::size_t>> told;  // Source sentences that the summary gives.
   for (const Claim& claim : assessment.claims) {
     if (!claim.is_flagged() && claim.signals.copied > 0.3 && !claim.evidence.empty()) {
@@ -166,10 +171,11 @@ void Inspection::edit(Assessment& assessment) const {
       for (const auto& [range, text] : repair->proposal.swaps) {
         add(EditKind::swap, claim.begin + range.begin, claim.begin + range.end, text);
       }
-    } else if (claim.score < replace_below || claim.signals.missing_facts > 0) {
+    } else if (fix == Fix::all || claim.score < replace_below || claim.signals.missing_facts > 0) {
       const Citation evidence = claim.evidence.empty() ? source_.cite(0) : claim.evidence.front();
       const bool is_all_that_is_left = removed + 1 == assessment.claims.size();
-      if ((!claim.evidence.empty() && told.insert(place_of(evidence)).second) || is_all_that_is_left) {
+      if ((!claim.evidence.empty() && told.insert(place_of(evidence)).second) ||
+          is_all_that_is_left) {
         add(EditKind::replace, claim.begin, claim.end, evidence.text);
       } else {
         add(EditKind::remove, claim.begin, claim.end, "");
@@ -180,16 +186,17 @@ void Inspection::edit(Assessment& assessment) const {
   assessment.fixed = apply_edits(summary_, assessment.edits);
 }
 
-Assessment Inspection::conclude(bool fix) {
+Assessment Inspection::conclude(Fix fix) {
   Assessment assessment{.note = note_};
   for (const Inquiry& inquiry : inquiries_) {
     assessment.claims.push_back(inquiry.claim);
     if (inquiry.question && !inquiry.claim.signals.entailment) {
-      assessment.note = "a sentence is too long for the entailment model, or in letters that it lacks";
+      assessment.note =
+          "a sentence is too long for the entailment model, or in letters that it lacks";
     }
   }
   sum_up(assessment);
-  if (fix) edit(assessment);
+  if (fix != Fix::none) edit(assessment, fix);
   return assessment;
 }
 

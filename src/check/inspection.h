@@ -15,6 +15,12 @@ namespace pith::check {
 /// One for each language met so far. Use one set a thread.
 using Dictionaries = std::map<std::string, Dictionary, std::less<>>;
 
+enum class Fix {
+  none,
+  sure,  ///< A flagged sentence that no swap repairs stays, unless it is surely false.
+  all
+};
+
 /// One summary under check. It goes through its steps in order, and after each a Judge decides
 /// what that step returns, so that many inspections can share the model's passes.
 class Inspection {
@@ -26,7 +32,7 @@ class Inspection {
   std::vector<Inquiry*> claims();
   /// Swapped forms of the claims that were flagged.
   std::vector<Inquiry*> repairs();
-  Assessment conclude(bool fix);
+  Assessment conclude(Fix fix);
 
  private:
   struct Repair {
@@ -36,7 +42,7 @@ class Inspection {
   };
 
   const Repair* confirmed_repair(std::size_t claim) const;
-  void edit(Assessment& assessment) const;
+  void edit(Assessment& assessment, Fix fix) const;
 
   const std::string& summary_;
   SourceText source_;

@@ -10,8 +10,9 @@ Inspector::Inspector(Entailment* model, ThreadPool& pool, const CheckOptions& op
       language_(options.language.empty() ? "" : language_code(options.language)),
       dictionaries_(pool.size()) {}
 
-std::vector<Inspector::Outcome> Inspector::inspect(std::span<const CheckInput> inputs, bool fix) {
-  constexpr std::size_t most_words = 120'000;  // So that memory stays flat over endless input.
+std::vector<Inspector::Outcome> Inspector::inspect(std::span<const CheckInput> inputs, Fix fix) {
+  static constexpr std::size_t most_words =
+      120'000;  // So that memory stays flat over endless input.
   for (Dictionaries& dictionaries : dictionaries_) {
     std::erase_if(dictionaries, [](const auto& entry) { return entry.second.size() > most_words; });
   }
@@ -33,7 +34,7 @@ std::vector<Inspector::Outcome> Inspector::inspect(std::span<const CheckInput> i
     judge_.decide(inquiries);
   };
   decide(&Inspection::claims);
-  if (fix) decide(&Inspection::repairs);
+  if (fix != Fix::none) decide(&Inspection::repairs);
   pool_.run(inputs.size(), [&](std::size_t index, int /*thread*/) {
     if (inspections[index]) outcomes[index].assessment = inspections[index]->conclude(fix);
     inspections[index].reset();
@@ -41,7 +42,7 @@ std::vector<Inspector::Outcome> Inspector::inspect(std::span<const CheckInput> i
   return outcomes;
 }
 
-Assessment Inspector::inspect(const CheckInput& input, bool fix) {
+Assessment Inspector::inspect(const CheckInput& input, Fix fix) {
   Outcome outcome = std::move(inspect(std::span(&input, 1), fix).front());
   if (outcome.error) throw Error(*outcome.error);
   return std::move(outcome.assessment);

@@ -22,9 +22,9 @@ class Inspector {
   /// It refers to `model`, which may be null, and to `pool`.
   Inspector(Entailment* model, ThreadPool& pool, const CheckOptions& options);
 
-  std::vector<Outcome> inspect(std::span<const CheckInput> inputs, bool fix);
+  std::vector<Outcome> inspect(std::span<const CheckInput> inputs, Fix fix);
   /// Throws the input's error.
-  Assessment inspect(const CheckInput& input, bool fix);
+  Assessment inspect(const CheckInput& input, Fix fix);
 
  private:
   Judge judge_;

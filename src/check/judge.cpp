@@ -21,7 +21,7 @@ struct Calibration {
 
 constexpr Calibration without_model{0.25, 0, 3.1, -0.43, -1.1};
 constexpr Calibration with_question{-0.4, 0.45, 2.4, -0.1, -1.0};
-constexpr Calibration with_classifier{-0.4, 0.3, 2.4, -0.1, -1.0};
+constexpr Calibration with_classifier{-0.55, 0.32, 2.65, 0, -1.1};
 constexpr double verbatim_score = 0.99;
 
 bool is_number_or_date(const Span& span) {
@@ -45,7 +45,8 @@ void Judge::ask(std::span<Inquiry* const> inquiries) {
   std::ranges::sort(pairs);
   pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
   const std::vector<std::optional<Inference>> inferences = model_->infer(pairs);
-  for (std::size_t index = 0; index < pairs.size(); ++index) answers_[pairs[index]] = inferences[index];
+  for (std::size_t index = 0; index < pairs.size(); ++index)
+    answers_[pairs[index]] = inferences[index];
 }
 
 void Judge::decide(std::span<Inquiry* const> inquiries) {
@@ -70,7 +71,8 @@ void Judge::score(Claim& claim, const std::optional<Inference>& inference) const
     const bool asked = model_->kind() == Entailment::Kind::question;
     claim.score = (asked ? with_question : with_classifier).score(signals, inference->log_odds());
     // Models read numbers carelessly, and overlook a date that is merely added.
-    const bool passes = claim.score >= threshold_ && std::ranges::none_of(claim.spans, is_number_or_date);
+    const bool passes =
+        claim.score >= threshold_ && std::ranges::none_of(claim.spans, is_number_or_date);
     claim.verdict = passes                                          ? Verdict::supported
                     : inference->contradiction > inference->neutral ? Verdict::contradicted
                                                                     : Verdict::unsupported;

@@ -14,8 +14,9 @@ bool opens(const Phrase& phrase, std::size_t index) {
   const std::string_view gap = phrase.gap(index);
   constexpr std::string_view quotes[] = {"\"", "'", "“", "‘", "„", "«", "`"};
   return index == 0 || gap.find(':') != io::npos ||
-         (gap.size() > 1 &&
-          std::ranges::any_of(quotes, [&](std::string_view quote) { return gap.ends_with(quote); }));
+         (gap.size() > 1 && std::ranges::any_of(quotes, [&](std::string_view quote) {
+            return gap.ends_with(quote);
+          }));
 }
 
 /// "NATO", "McCoy"
@@ -31,7 +32,8 @@ bool is_name_word(const Phrase& phrase, std::size_t index, const SourceText& sou
   const Term& term = phrase.terms[index];
   if (term->is_title || count_code_points(term->spelling) < 2) return false;
   if (has_inner_capital(phrase, index)) return !term->has(Role::unit);
-  const bool is_date = (term->has(Role::month) && !term->has(Role::weak)) || term->has(Role::weekday);
+  const bool is_date =
+      (term->has(Role::month) && !term->has(Role::weak)) || term->has(Role::weekday);
   if (term->is_stop || is_date || term->has(Role::number) || term->has(Role::scale)) return false;
   if (term->has(Role::month) && (index == 0 || !phrase.is_capitalized(index - 1))) return false;
   return !opens(phrase, index) || (!term->has(Role::opener) && !source.has_in_lower_case(term));
@@ -65,7 +67,8 @@ bool is_derived(std::string_view one, std::string_view other) {
   const std::size_t shared = std::ranges::mismatch(one, other).in1 - one.begin();
   const auto is_ending = [](std::string_view rest) {
     return rest.empty() ||
-           io::is_listed(rest, "a e i o y n s an ns ia ic sh ain ans ian ish ese ians and any ey er");
+           io::is_listed(rest,
+                         "a e i o y n s an ns ia ic sh ain ans ian ish ese ians and any ey er");
   };
   return shared >= 4 && is_ending(one.substr(shared)) && is_ending(other.substr(shared));
 }
@@ -93,8 +96,9 @@ bool takes_a_names_place(const Phrase& phrase, const Fact& name, SourceText& sou
     const auto alike = [](const Term& one, const Term& other) { return one->stem == other->stem; };
     const auto after = phrase.terms.subspan(name.last);
     const auto same = std::ranges::mismatch(after, given.terms.subspan(mention.fact.last), alike);
-    const bool same_before = name.first > 0 && mention.fact.first > 0 &&
-                             alike(phrase.terms[name.first - 1], given.terms[mention.fact.first - 1]);
+    const bool same_before =
+        name.first > 0 && mention.fact.first > 0 &&
+        alike(phrase.terms[name.first - 1], given.terms[mention.fact.first - 1]);
     return same.in1 - after.begin() + (same_before ? 1 : 0) >= 2 || (same_before && after.empty());
   });
 }

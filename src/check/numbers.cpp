@@ -54,7 +54,8 @@ class NumberReader {
 
   /// Tells "in May" and "5 May" from "Theresa May".
   bool is_in_a_date(std::size_t index) const {
-    return has_digits(index + 1) || !phrase_.is_capitalized(index - 1) || terms_[index - 1]->is_stop;
+    return has_digits(index + 1) || !phrase_.is_capitalized(index - 1) ||
+           terms_[index - 1]->is_stop;
   }
 
   void add_date(std::size_t index, double value, bool weak) {
@@ -181,7 +182,8 @@ class NumberReader {
       } else {
         break;
       }
-      const bool was_scaled_digits = index == fact.last && has_digits(index - 1) && index > fact.first;
+      const bool was_scaled_digits =
+          index == fact.last && has_digits(index - 1) && index > fact.first;
       fact.value = std::accumulate(parts.begin(), parts.end(), 0.0);
       if (!was_scaled_digits || parts.size() > 1) fact.other_value = fact.value;
       fact.last = index + 1;

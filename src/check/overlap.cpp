@@ -37,7 +37,8 @@ Overlap::Overlap(const Phrase& claim, const SourceText& source) : source_(source
     for (int size = 1; size <= 3 && (size == 1 || before[size - 1] != none); ++size) {
       const std::uint32_t start = before[size - 1];
       const auto [place, is_new] = numbers.try_emplace(key_of(start, term->stem), grams_.size());
-      if (is_new) grams_.push_back({size, 0, !term->is_stop || (size > 1 && grams_[start].has_content)});
+      if (is_new)
+        grams_.push_back({size, 0, !term->is_stop || (size > 1 && grams_[start].has_content)});
       ++grams_[last[size - 1] = place->second].uses;
     }
   }
@@ -82,14 +83,17 @@ double Overlap::copied() const {
     pairs = std::max(pairs, here);
   }
   // The power makes little of loose overlap, which a true paraphrase has as often as a false one.
-  const auto closeness = [](int found, int all) { return std::pow(found / std::max(1.0, 1.0 * all), 4); };
+  const auto closeness = [](int found, int all) {
+    return std::pow(found / std::max(1.0, 1.0 * all), 4);
+  };
   return (closeness(pairs, uses(2)) + closeness(triples, uses(3))) / 2;
 }
 
 std::vector<double> Overlap::weights() const {
   std::vector<double> weights;
   for (const Gram& gram : grams_) {
-    const double rarity = std::log1p(static_cast<double>(ends_.size()) / std::max(gram.sentences, 1U));
+    const double rarity =
+        std::log1p(static_cast<double>(ends_.size()) / std::max(gram.sentences, 1U));
     const double worth = gram.size == 3 ? 0 : !gram.has_content ? 0.1 : gram.size == 1 ? 1 : 0.5;
     weights.push_back(rarity * worth);
   }
@@ -107,14 +111,13 @@ std::vector<double> Overlap::shares() const {
   return shares;
 }
 
-std::vector<Overlap::Choice> Overlap::cover(std::size_t words) const {
-  constexpr std::size_t most_sentences = 16;
+std::vector<Overlap::Choice> Overlap::cover(std::size_t sentences, std::size_t words) const {
   constexpr double worth_of_a_repeat = 0.15;
   std::vector<double> left = weights();
   std::vector<double> untouched = left;
   std::vector<bool> taken(ends_.size());
   std::vector<Choice> choices;
-  for (std::size_t used = 0; choices.size() < most_sentences;) {
+  for (std::size_t used = 0; choices.size() < sentences;) {
     std::size_t best = ends_.size();
     double best_gain = -1;
     for (std::size_t sentence = 0; sentence < ends_.size(); ++sentence) {

@@ -24,8 +24,8 @@ class Overlap {
   };
 
   /// The sentences that together cover the claim best, the most telling first: one at least, and
-  /// then as many as fit in `words`.
-  std::vector<Choice> cover(std::size_t words) const;
+  /// then up to `sentences`, as far as they fit in `words`.
+  std::vector<Choice> cover(std::size_t sentences, std::size_t words) const;
 
   /// For each source sentence, the share of the claim's rare words and pairs that it has.
   std::vector<double> shares() const;

@@ -20,7 +20,9 @@ void write_signals(io::JsonWriter& json, const Signals& signals) {
   if (signals.entailment) json.field("entailment", *signals.entailment);
   if (signals.contradiction) json.field("contradiction", *signals.contradiction);
   json.field("copied", static_cast<float>(signals.copied)).field("new_words", signals.new_words);
-  json.field("missing_facts", signals.missing_facts).field("verbatim", signals.verbatim).end_object();
+  json.field("missing_facts", signals.missing_facts)
+      .field("verbatim", signals.verbatim)
+      .end_object();
 }
 
 void write_claim(io::JsonWriter& json, const Claim& claim) {
@@ -74,9 +76,9 @@ std::string claim_as_text(const Claim& claim, std::string_view summary, bool sty
   const Style style = claim.is_flagged()                    ? Style::bad
                       : claim.verdict == Verdict::supported ? Style::good
                                                             : Style::faint;
-  std::string text = fmt::format("{}  {:.2f}  {}\n",
-                                 paint(fmt::format("{:12}", name_of(claim.verdict)), style), claim.score,
-                                 io::unwrap(rendered(marked(claim, summary), std::identity(), mark)));
+  std::string text =
+      fmt::format("{}  {:.2f}  {}\n", paint(fmt::format("{:12}", name_of(claim.verdict)), style),
+                  claim.score, io::unwrap(rendered(marked(claim, summary), std::identity(), mark)));
   const auto add_line = [&](std::string_view label, std::string_view line) {
     text += paint(fmt::format("{:>18}  {}", label, line), Style::faint) + '\n';
   };
@@ -145,14 +147,17 @@ report::Passage marked(const Claim& claim, std::string_view summary) {
 std::string as_text(const Assessment& assessment, std::string_view summary, bool styled) {
   std::string text;
   for (const Claim& claim : assessment.claims) text += claim_as_text(claim, summary, styled);
-  return text + fmt::format("\nfaithfulness  {:.2f}  {}", assessment.faithfulness, tally_of(assessment));
+  return text +
+         fmt::format("\nfaithfulness  {:.2f}  {}", assessment.faithfulness, tally_of(assessment));
 }
 
-std::string as_html(const Assessment& assessment, std::string_view summary, std::string_view title) {
+std::string as_html(const Assessment& assessment, std::string_view summary,
+                    std::string_view title) {
   std::string html = fmt::format(
       "<section>\n<h2>{}</h2>\n<p class=\"muted\">Faithfulness {:.2f}: {}. {}</p>\n"
       "<table class=\"claims\"><tr><th>Verdict</th><th>Summary</th><th>Source</th></tr>\n",
-      escape_markup(title), assessment.faithfulness, tally_of(assessment), escape_markup(assessment.note));
+      escape_markup(title), assessment.faithfulness, tally_of(assessment),
+      escape_markup(assessment.note));
   const auto mark = [](std::string_view text, Tone tone) {
     return fmt::format("<mark{}>{}</mark>", tone == Tone::bad ? " class=\"fact\"" : "",
                        escape_markup(text));
@@ -164,13 +169,15 @@ std::string as_html(const Assessment& assessment, std::string_view summary, std:
                         claim.is_flagged() ? "bad" : tone, name_of(claim.verdict), claim.score,
                         rendered(marked(claim, summary), escape_markup, mark));
     for (const Edit& edit : assessment.edits) {
-      if (edit.claim == index) html += "<p class=\"good\">" + escape_markup(describe(edit)) + "</p>";
+      if (edit.claim == index)
+        html += "<p class=\"good\">" + escape_markup(describe(edit)) + "</p>";
     }
     html += "</td><td>";
     for (const Citation& citation : claim.evidence) {
       html += "<p dir=\"auto\">" + escape_markup(citation.text) + "</p>";
     }
-    html += claim.evidence.empty() ? "<p class=\"muted\">Nothing like it.</p></td></tr>\n" : "</td></tr>\n";
+    html += claim.evidence.empty() ? "<p class=\"muted\">Nothing like it.</p></td></tr>\n"
+                                   : "</td></tr>\n";
   }
   return html + "</table>\n</section>\n";
 }

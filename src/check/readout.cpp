@@ -42,9 +42,10 @@ std::vector<Label> labels_of(const Config& config, const std::string& model) {
     names += fmt::format("{}{:.40}", names.empty() ? "" : ", ", *name);
   }
   if (labels.size() < 2 || std::ranges::count(labels, Label::entailment) != 1) {
-    throw Error(fmt::format("{} has no entailment label to set against the others; its labels are {}",
-                            model, names.empty() ? "none" : names),
-                other_model);
+    throw Error(
+        fmt::format("{} has no entailment label to set against the others; its labels are {}",
+                    model, names.empty() ? "none" : names),
+        other_model);
   }
   if (config.get<std::string>("model_type", "") == "t5") {
     throw Error(model + " is a T5 with a classifier's head, which pith does not implement",
@@ -164,7 +165,9 @@ class Question : public Readout {
   Tokens after_premise(const std::string& hypothesis) const override {
     // In the form of the ANLI task that Flan was tuned on (Wei et al. 2022).
     return checkpoint_.tokenizer->encode(
-        fmt::format("Based on the paragraph above can we conclude that \"{}\"? OPTIONS: - Yes - It's impossible to say - No", hypothesis),
+        fmt::format("Based on the paragraph above can we conclude that \"{}\"? OPTIONS: - Yes - "
+                    "It's impossible to say - No",
+                    hypothesis),
         SpecialText::text);
   }
 

@@ -66,7 +66,8 @@ class Slot {
   }
 
   double likeness(const Fact& given) const {
-    if (fact_.kind == SpanKind::name) return given.last - given.first == fact_.last - fact_.first ? 0.7 : 0;
+    if (fact_.kind == SpanKind::name)
+      return given.last - given.first == fact_.last - fact_.first ? 0.7 : 0;
     if (fact_.kind == SpanKind::date) return (fact_.value > 100) == (given.value > 100) ? 0.7 : -9;
     return (fact_.is_year == given.is_year ? 0.7 : -2) - (fact_.unit == given.unit ? 0 : 1) -
            (given.weak ? 1.5 : 0);

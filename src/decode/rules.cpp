@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "kernels/instruction_set.h"
+
 namespace pith::decode {
 namespace {
 
@@ -97,6 +99,37 @@ class MinimumLength : public Rule {
   const Settings& settings_;
 };
 
+/// A filter is too slow to ask about every token, so it sees the likeliest, and the rest are
+/// banned.
+class Filtered : public Rule {
+ public:
+  explicit Filtered(const Settings& settings) : settings_(settings) {}
+
+  void apply(Tokens sequence, std::span<float> scores) override {
+    const std::size_t wanted = settings_.sample ? 64 : 2 * settings_.beams;
+    allowed_.clear();
+    best_.resize(wanted + 8);
+    for (int found = 1; found > 0 && allowed_.size() < wanted;) {
+      found =
+          kernels::instruction_set().top_k(scores.data(), static_cast<int>(scores.size()), best_);
+      for (const auto& [score, token] : std::span(best_).first(found)) {
+        if (settings_.filter(sequence, token, settings_.is_end(token)))
+          allowed_.push_back({score, token});
+        scores[token] = banned;
+      }
+      // In the middle of a name, one token in thousands may be allowed, and it is a likely one.
+      if (!allowed_.empty() && found > 0 && best_[found - 1].score < allowed_[0].score - 10) break;
+    }
+    std::ranges::fill(scores, banned);
+    for (const auto& [score, token] : allowed_) scores[token] = score;
+  }
+
+ private:
+  const Settings& settings_;
+  std::vector<kernels::Scored> best_;
+  std::vector<kernels::Scored> allowed_;
+};
+
 }  // namespace
 
 std::vector<std::unique_ptr<Rule>> make_rules(const Settings& settings, Tokens input) {
@@ -112,6 +145,7 @@ std::vector<std::unique_ptr<Rule>> make_rules(const Settings& settings, Tokens i
   }
   if (!settings.bad_words.empty()) rules.push_back(std::make_unique<BadWords>(settings));
   if (settings.min_new_tokens > 0) rules.push_back(std::make_unique<MinimumLength>(settings));
+  if (settings.filter) rules.push_back(std::make_unique<Filtered>(settings));
   return rules;
 }
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "pith/generate.h"
@@ -11,6 +13,9 @@
 namespace pith::decode {
 
 using tokenizer::Token;
+
+/// Whether `next` may follow `sequence`. `ends` says that it is an end token.
+using TokenFilter = std::function<bool(std::span<const Token> sequence, Token next, bool ends)>;
 
 /// How to search, with nothing left unset. Each default turns its setting off.
 struct Settings {
@@ -36,6 +41,8 @@ struct Settings {
   int no_repeat_ngram_size = 0;
   int encoder_no_repeat_ngram_size = 0;
   std::vector<std::vector<Token>> bad_words{};
+  /// Only tokens that it allows are written. Threads may call it at once.
+  TokenFilter filter{};
 
   bool is_end(Token token) const {
     return std::find(end_tokens.begin(), end_tokens.end(), token) != end_tokens.end();

@@ -31,7 +31,8 @@ constexpr std::array<std::string_view, 6> style_codes = {"32", "1;31", "2", "4",
 std::string with_colours(std::string text) {
   for (std::size_t at = 0; (at = text.find(style_mark, at)) != std::string::npos; ++at) {
     const auto style = static_cast<std::size_t>(text[at + 1] - '0');
-    if (style < style_codes.size()) text.replace(at, 2, fmt::format("\x1B[{}m", style_codes[style]));
+    if (style < style_codes.size())
+      text.replace(at, 2, fmt::format("\x1B[{}m", style_codes[style]));
   }
   return text;
 }

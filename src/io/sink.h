@@ -14,8 +14,8 @@ std::string without_controls(std::string_view text);
 
 enum class Style { good, bad, faint, underlined, alarm };
 
-/// `text` between marks that a Sink turns into colour, for a terminal only. The marks are not UTF-8,
-/// so no document can hold them.
+/// `text` between marks that a Sink turns into colour, for a terminal only. The marks are not
+/// UTF-8, so no document can hold them.
 std::string with_style(std::string_view text, Style style);
 
 /// Throws if writing to `path` (empty or "-": standard output) would change one of `inputs`,

@@ -303,7 +303,7 @@ void Task::answer(const std::vector<std::vector<Line>>& results) {
     std::vector<std::string> sentences;
     for (const Line& line : lines) sentences.push_back(line.text);
     summaries.push_back(
-        finish_summary(std::move(summary), sentences, source_.documents(), options_));
+        finish_summary(std::move(summary), sentences, source_.documents(), writer_.grounding()));
   }
   answer_.result = std::move(summaries);
   report(1);

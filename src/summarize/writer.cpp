@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "check/copy_rule.h"
 #include "generate/settings.h"
 #include "summarize/screen.h"
 #include "summarize/tidy.h"
@@ -32,6 +33,7 @@ Writer::Writer(Engine& engine, const SummarizeOptions& options)
                 "shorten `prefix`, or raise `max_input_tokens`");
   }
   room_ = window_ - taken;
+  if (options.cite || options.faithful) grounding_ = std::make_unique<Grounding>(engine, options);
 }
 
 std::vector<tokenizer::Token> Writer::encode(const std::string& text) const {
@@ -67,6 +69,7 @@ std::vector<Candidate> Writer::candidates_of(const Pass& pass,
     auto sentences = screen_sentences(tidy_sentences(sequence.text, cut), pass.text);
     candidates.push_back({std::move(sequence), std::move(sentences)});
   }
+  if (options_.faithful) grounding_->rank(pass.text, candidates, settings_.results);
   candidates.resize(settings_.results);
   return candidates;
 }
@@ -75,7 +78,14 @@ void Writer::write(Pass pass, std::function<void(Written)> on_written,
                    std::function<void(const Error&)> on_error,
                    std::function<void(double)> on_progress) {
   const std::vector<tokenizer::Token> ids = encode(pass.text);
-  const auto settings = std::make_shared<const decode::Settings>(settings_for(pass, ids.size()));
+  const auto settings = std::make_shared<decode::Settings>(settings_for(pass, ids.size()));
+  if (options_.faithful) {
+    constexpr int samples_to_choose_from = 4;
+    settings->results =
+        settings->sample ? std::max(settings->results, samples_to_choose_from) : settings->beams;
+    settings->filter = check::copying_only(*engine_.checkpoint.tokenizer,
+                                           std::span(ids).first(std::min(ids.size(), window_)));
+  }
   Request request{ids, window_, settings.get(), pass.id, {}, on_error};
   // The callback holds the settings, since they must outlive the request.
   request.on_result = [this, settings, pass = std::move(pass), on_error = std::move(on_error),

@@ -2,12 +2,14 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "generate/engine.h"
 #include "pith/summarize.h"
+#include "summarize/grounding.h"
 
 namespace pith::summarizing {
 
@@ -39,6 +41,8 @@ class Writer {
 
   const Engine& engine() const { return engine_; }
   const decode::Settings& settings() const { return settings_; }
+  /// Null unless the options cite or check.
+  Grounding* grounding() const { return grounding_.get(); }
   /// How many tokens of text fit beside the prefix.
   std::size_t room() const { return room_; }
   bool fits(const std::string& text) const;
@@ -60,6 +64,7 @@ class Writer {
   std::string prefix_;
   std::size_t window_;
   std::size_t room_ = 0;
+  std::unique_ptr<Grounding> grounding_;
 };
 
 }  // namespace pith::summarizing

@@ -1,7 +1,7 @@
 #include "check_run.h"
 
-#include <cstdlib>
 #include <algorithm>
+#include <cstdlib>
 #include <deque>
 #include <filesystem>
 #include <set>
@@ -29,7 +29,8 @@ report::Location location_of(const io::Record& record) {
 SummaryFeed feed_for(CheckArguments& arguments) {
   JobOptions& job = arguments.job;
   const auto holds_records = [&](const std::string& path) {
-    return io::has_fields(job.input.from == Format::automatic ? io::format_of_path(path) : job.input.from);
+    return io::has_fields(job.input.from == Format::automatic ? io::format_of_path(path)
+                                                              : job.input.from);
   };
   SummaryFeed feed(!arguments.keep.empty());
   if (arguments.candidate) {
@@ -40,7 +41,8 @@ SummaryFeed feed_for(CheckArguments& arguments) {
     job.files.pop_back();
   }
   if (feed.is_apart() && std::ranges::any_of(job.files, holds_records)) {
-    throw Error("found records and a summary apart from them", "give each record its own candidate");
+    throw Error("found records and a summary apart from them",
+                "give each record its own candidate");
   }
   const bool by_line = job.input.from == Format::lines;
   if (feed.is_apart() && by_line && job.files.size() > 1) {
@@ -100,11 +102,12 @@ class CheckRun {
     const Model* model = checker_.model();
     return audit_.report(
         job_.files().size() == 1 && job_.files()[0] != "-" ? job_.files()[0] : "faithfulness",
-        model == nullptr ? "model:none|version:" PITH_VERSION
-                         : fmt::format("model:{}|commit:{:.7}|precision:{}|threshold:{}|version:" PITH_VERSION,
-                                       model->name(), model->commit(),
-                                       model->precision() == Precision::int8 ? "int8" : "exact",
-                                       arguments_.check.threshold));
+        model == nullptr
+            ? "model:none|version:" PITH_VERSION
+            : fmt::format("model:{}|commit:{:.7}|precision:{}|threshold:{}|version:" PITH_VERSION,
+                          model->name(), model->commit(),
+                          model->precision() == Precision::int8 ? "int8" : "exact",
+                          arguments_.check.threshold));
   }
 
  private:
@@ -173,7 +176,8 @@ class CheckRun {
     if (arguments_.check.fix && !item->wants_details()) list_edits(*item, assessment);
     const std::string& keep = arguments_.keep;
     const bool flagged = assessment.supported == false;
-    if (keep.empty() || (keep == "supported" ? assessment.supported == true : flagged == (keep == "flagged"))) {
+    if (keep.empty() ||
+        (keep == "supported" ? assessment.supported == true : flagged == (keep == "flagged"))) {
       ++kept_;
       job_.finish(result_of(*item, summary, assessment));
     } else {
@@ -188,11 +192,13 @@ class CheckRun {
       const auto edits = std::ranges::equal_range(assessment.edits, index++, {}, &Edit::claim);
       for (const Edit& edit : edits) print_aside(place + check::describe(edit) + '\n');
       if (!claim.is_flagged() || !edits.empty()) continue;
-      console_.warn(fmt::format("{}left as it is, though doubtful ({:.2f}): {}", place, claim.score, claim.text));
+      console_.warn(fmt::format("{}left as it is, though doubtful ({:.2f}): {}", place, claim.score,
+                                claim.text));
     }
   }
 
-  io::Result result_of(const Item& item, const std::string& summary, const Assessment& assessment) const {
+  io::Result result_of(const Item& item, const std::string& summary,
+                       const Assessment& assessment) const {
     io::Result result{arguments_.check.fix ? assessment.fixed : summary, {}, {}};
     if (item.to == io::OutputFormat::html) {
       result.html = check::as_html(assessment, summary, item.record.name());
@@ -201,7 +207,8 @@ class CheckRun {
     } else if (arguments_.check.fix) {
       while (result.prediction.ends_with('\n')) result.prediction.pop_back();
     } else if (item.to == io::OutputFormat::lines) {
-      result.prediction = fmt::format("{:.4f}\t{}", assessment.faithfulness, check::tally_of(assessment));
+      result.prediction =
+          fmt::format("{:.4f}\t{}", assessment.faithfulness, check::tally_of(assessment));
     } else {
       const bool styled = job_.streams() && std::getenv("NO_COLOR") == nullptr;
       result.prediction = check::as_text(assessment, summary, styled);
@@ -252,7 +259,8 @@ void run_check(CheckArguments arguments, Console& console) {
   try {
     SummaryFeed feed = feed_for(arguments);
     const bool shows_its_own_total = feed.is_apart() && arguments.job.input.from != Format::lines;
-    const std::optional<report::Report> report = CheckRun(arguments, std::move(feed), console).run();
+    const std::optional<report::Report> report =
+        CheckRun(arguments, std::move(feed), console).run();
     if (!report) return files.write_error(check::report_title, "not every record could be checked");
     if (!shows_its_own_total) console.note(report->facts.front());
     if (report->failures() > 0 || !console.quiet) print_aside(report::verdict_as_text(*report));

@@ -207,7 +207,8 @@ void Job::emit(const Slot& slot) {
   }
   // A fault that a million records share should not bury the terminal.
   constexpr std::size_t most_shown = 100;
-  const bool in_output = !options_.omit_failures && slot.item.wants_details() && slot.item.to != io::OutputFormat::html;
+  const bool in_output = !options_.omit_failures && slot.item.wants_details() &&
+                         slot.item.to != io::OutputFormat::html;
   if (++failed_ > most_shown && in_output) {
     ++unshown_;
     return;

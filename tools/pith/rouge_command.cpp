@@ -144,7 +144,8 @@ void add_rouge_command(CLI::App& app, Console& console) {
   add_gate_options(command, arguments->request.gate);
   add_baseline_options(command, arguments->request.inputs.baseline, arguments->request.gate);
   command
-      .add_option("--primary", arguments->request.primary, "The metric to test (default: rougeLsum)")
+      .add_option("--primary", arguments->request.primary,
+                  "The metric to test (default: rougeLsum)")
       ->type_name("METRIC")
       ->group(gate_group);
   add_report_options(command, arguments->reports);

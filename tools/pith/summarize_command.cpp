@@ -6,6 +6,7 @@
 
 #include "commands.h"
 #include "decoding_options.h"
+#include "grounding_options.h"
 #include "model_job.h"
 #include "pith/summarize.h"
 #include "time_left.h"
@@ -29,7 +30,7 @@ struct Arguments {
   SummarizeOptions summarize;
 };
 
-std::string details(const ModelJob& run, const Summary& summary) {
+std::string details(const ModelJob& run, const Summary& summary, const SummarizeOptions& options) {
   io::JsonWriter json;
   json.begin_object().field("method", name_of(summary.method));
   json.field("source_words", summary.source_words).field("words_read", summary.words_read);
@@ -41,6 +42,7 @@ std::string details(const ModelJob& run, const Summary& summary) {
     run.describe(summary.generation, only.empty() ? nullptr : only.data(),
                  json.field("passes", summary.passes));
   }
+  write_grounding(json, summary, options);
   return json.end_object().take();
 }
 
@@ -77,7 +79,8 @@ void run(Arguments& arguments, Console& console) {
   const auto answer = [&](const std::vector<Summary>& summaries) {
     std::vector<io::Result> results;
     for (const Summary& summary : summaries) {
-      results.push_back({summary.text, details(run, summary), {}});
+      results.push_back({summary.text, details(run, summary, arguments.summarize), {}});
+      show_grounding(results.back(), summary, arguments.summarize, run.item(), console);
     }
     review(run, summaries.front(), noted, console);
     return results;
@@ -113,7 +116,9 @@ void add_summarize_command(CLI::App& app, Console& console) {
   command->add_option("--query", options.query, "Focus on this");
   command->add_flag("--combine", arguments->job.combine, "One summary of all the files");
   add_long_option(*command, options.long_text);
-  command->add_option("--weights", options.weights, "For selection: a file from pith fit")->type_name("FILE");
+  command->add_option("--weights", options.weights, "For selection: a file from pith fit")
+      ->type_name("FILE");
+  add_grounding_options(*command, options, console);
   add_engine_options(*command, arguments->model, console);
   command->add_option("--prefix", options.prefix, "Put before each text (default: the model's)");
   command->add_option("--max-input-tokens", options.max_input_tokens, "The model's window");
@@ -121,6 +126,7 @@ void add_summarize_command(CLI::App& app, Console& console) {
   add_decoding_options(*command, options.decoding);
   command->callback([arguments, command, &console] {
     arguments->summarize.extract_unreadable = command->get_option("--model")->empty();
+    arguments->summarize.check_model.offline = arguments->model.source.offline;
     run(*arguments, console);
   });
 }

@@ -28,8 +28,9 @@ void SummaryFeed::use_file(const std::string& path, const io::InputOptions& opti
       summaries_.back() = io::running_text(record->documents().front());
     }
     if (!by_line_ && summaries_.size() > 1) {
-      throw Error(path + " holds several summaries",
-                  "give records that each have a document and a candidate, or two files with `from` lines");
+      throw Error(
+          path + " holds several summaries",
+          "give records that each have a document and a candidate, or two files with `from` lines");
     }
   }
   if (summaries_.empty() || (!by_line_ && io::trim(summaries_[0]).empty())) {
@@ -40,7 +41,8 @@ void SummaryFeed::use_file(const std::string& path, const io::InputOptions& opti
 std::string SummaryFeed::take(const io::Record& source) {
   if (by_line_) {
     if (source.line() > summaries_.size()) {
-      throw Error(fmt::format("there is no summary, since {} ends at line {}", path_, summaries_.size()));
+      throw Error(
+          fmt::format("there is no summary, since {} ends at line {}", path_, summaries_.size()));
     }
     return std::exchange(summaries_.at(source.line() - 1), {});
   }

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "check/inspector.h"
+#include "pith/summarize.h"
+
+namespace pith::summarizing {
+
+struct Candidate;
+
+/// Ties summaries to their sources, for `cite` and `faithful`.
+class Grounding {
+ public:
+  /// With `faithful`, it loads the entailment model, at the precision and threads of `engine`.
+  Grounding(const Engine& engine, const SummarizeOptions& options);
+
+  /// Puts the first `wanted` candidates that `text` supports in front. If there are too few, the
+  /// most faithful of the others follow.
+  void rank(const std::string& text, std::vector<Candidate>& candidates, std::size_t wanted);
+
+  /// Gives the summary its assessment, and with `faithful` repairs it first.
+  void finish(Summary& summary, std::span<const Document> documents);
+
+ private:
+  std::optional<Model> model_;
+  std::unique_ptr<check::Entailment> entailment_;
+  ThreadPool pool_{1};
+  check::Inspector inspector_;
+};
+
+}  // namespace pith::summarizing
