@@ -8,6 +8,7 @@
 #include "check/dictionary.h"
 #include "check/numbers.h"
 #include "io/ascii.h"
+#include "text/characters.h"
 #include "text/code_points.h"
 #include "text/language.h"
 
@@ -51,7 +52,7 @@ class CopyRule {
   CopyRule(const tokenizer::Tokenizer& tokenizer, Tokens input) : tokenizer_(tokenizer) {
     const std::string text = tokenizer.decode(input);
     for_each_unit(text, [&](std::size_t begin, std::size_t end) {
-      given_.insert(simple_lower_case(std::string_view(text).substr(begin, end - begin)));
+      given_.insert(fold_text(std::string_view(text).substr(begin, end - begin)));
     });
     Dictionary dictionary(detect_language(text));
     const std::vector<Term> terms = dictionary.read(text);
@@ -96,7 +97,7 @@ class CopyRule {
 
  private:
   bool allows_unit(std::string_view text, std::size_t begin, std::size_t end, bool ends) const {
-    const std::string unit = simple_lower_case(text.substr(begin, end - begin));
+    const std::string unit = fold_text(text.substr(begin, end - begin));
     const bool is_open = end == text.size() && !ends;
     const auto is_in = [&](const Spellings& spellings) {
       return is_open ? has_start(spellings, unit) : spellings.contains(unit);

@@ -3,6 +3,11 @@
 #include "text/language.h"
 
 namespace pith::check {
+namespace {
+
+constexpr std::size_t most_words = 120'000;  // So that memory stays flat over endless input.
+
+}  // namespace
 
 Inspector::Inspector(Entailment* model, ThreadPool& pool, const CheckOptions& options)
     : judge_(model, options.threshold),
@@ -11,8 +16,6 @@ Inspector::Inspector(Entailment* model, ThreadPool& pool, const CheckOptions& op
       dictionaries_(pool.size()) {}
 
 std::vector<Inspector::Outcome> Inspector::inspect(std::span<const CheckInput> inputs, Fix fix) {
-  static constexpr std::size_t most_words =
-      120'000;  // So that memory stays flat over endless input.
   for (Dictionaries& dictionaries : dictionaries_) {
     std::erase_if(dictionaries, [](const auto& entry) { return entry.second.size() > most_words; });
   }

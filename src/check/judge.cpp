@@ -1,6 +1,7 @@
 #include "check/judge.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <vector>
 
@@ -19,10 +20,11 @@ struct Calibration {
   }
 };
 
-constexpr Calibration without_model{0.25, 0, 3.1, -0.43, -1.1};
+constexpr Calibration without_model{0.15, 0, 2.6, -0.46, -0.9};
 constexpr Calibration with_question{-0.4, 0.45, 2.4, -0.1, -1.0};
 constexpr Calibration with_classifier{-0.55, 0.32, 2.65, 0, -1.1};
 constexpr double verbatim_score = 0.99;
+constexpr double highest_if_refuted = 0.49;
 
 bool is_number_or_date(const Span& span) {
   return span.kind == SpanKind::number || span.kind == SpanKind::date;
@@ -59,35 +61,33 @@ void Judge::decide(std::span<Inquiry* const> inquiries) {
 
 void Judge::score(Claim& claim, const std::optional<Inference>& inference) const {
   Signals& signals = claim.signals;
+  bool is_refuted = signals.missing_facts > 0;
   if (signals.verbatim) {
     claim.score = verbatim_score;
     claim.verdict = Verdict::supported;
   } else if (!inference) {
     claim.score = without_model.score(signals, 0);
-    claim.verdict = signals.missing_facts > 0 ? Verdict::unsupported : Verdict::unverified;
+    claim.verdict = is_refuted ? Verdict::unsupported : Verdict::unverified;
   } else {
     signals.entailment = inference->entailment;
     signals.contradiction = inference->contradiction;
     const bool asked = model_->kind() == Entailment::Kind::question;
     claim.score = (asked ? with_question : with_classifier).score(signals, inference->log_odds());
-    // Models read numbers carelessly, and overlook a date that is merely added.
-    const bool passes =
-        claim.score >= threshold_ && std::ranges::none_of(claim.spans, is_number_or_date);
+    // Models overlook a date that is merely added, and one word can reverse a near copy.
+    is_refuted =
+        std::ranges::any_of(claim.spans, is_number_or_date) || inference->contradiction > 0.9;
+    const bool passes = claim.score >= threshold_ && !is_refuted;
     claim.verdict = passes                                          ? Verdict::supported
                     : inference->contradiction > inference->neutral ? Verdict::contradicted
                                                                     : Verdict::unsupported;
     if (passes) claim.spans.clear();
   }
-  // However much else is copied, a sentence with a false number is more likely false than true.
-  constexpr double highest_with_missing_fact = 0.49;
-  if (claim.is_flagged() && signals.missing_facts > 0) {
-    claim.score = std::min(claim.score, highest_with_missing_fact);
-  }
+  if (is_refuted) claim.score = std::min(claim.score, highest_if_refuted);
 }
 
 void sum_up(Assessment& assessment) {
-  // With every score in the product, a long summary could never pass.
-  constexpr std::size_t counted = 3;
+  // A plain product would fail every long summary, and the lowest alone ranks them worse.
+  constexpr std::array powers{1.0, 0.5, 0.5};
   std::vector<double> scores;
   assessment.supported = true;
   for (const Claim& claim : assessment.claims) {
@@ -96,9 +96,10 @@ void sum_up(Assessment& assessment) {
   }
   if (std::ranges::any_of(assessment.claims, &Claim::is_flagged)) assessment.supported = false;
   std::ranges::sort(scores);
-  scores.resize(std::min(scores.size(), counted));
   assessment.faithfulness = 1;
-  for (const double score : scores) assessment.faithfulness *= score;
+  for (std::size_t rank = 0; rank < std::min(scores.size(), powers.size()); ++rank) {
+    assessment.faithfulness *= std::pow(scores[rank], powers.at(rank));
+  }
 }
 
 }  // namespace pith::check

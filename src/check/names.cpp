@@ -31,6 +31,8 @@ bool is_name_word(const Phrase& phrase, std::size_t index, const SourceText& sou
   if (!phrase.is_capitalized(index)) return false;
   const Term& term = phrase.terms[index];
   if (term->is_title || count_code_points(term->spelling) < 2) return false;
+  if (io::is_listed(term->spelling, "lrb rrb lsb rsb"))
+    return false;  // The Penn Treebank's brackets.
   if (has_inner_capital(phrase, index)) return !term->has(Role::unit);
   const bool is_date =
       (term->has(Role::month) && !term->has(Role::weak)) || term->has(Role::weekday);
@@ -68,7 +70,7 @@ bool is_derived(std::string_view one, std::string_view other) {
   const auto is_ending = [](std::string_view rest) {
     return rest.empty() ||
            io::is_listed(rest,
-                         "a e i o y n s an ns ia ic sh ain ans ian ish ese ians and any ey er");
+                         "a e i o y n s an ns ia ic sh um ain ans ian ish ese ians and any ey er");
   };
   return shared >= 4 && is_ending(one.substr(shared)) && is_ending(other.substr(shared));
 }

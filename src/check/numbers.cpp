@@ -69,6 +69,7 @@ class NumberReader {
     const std::size_t size = fact.last - first;
     fact.weak = size == 1 && (has_digits(first) ? terms_[first]->digits == "00"
                                                 : terms_[first]->has(Role::weak));
+    if (first > 0 && terms_[first - 1]->spelling == "pour" && fact.value == 100) fact.weak = true;
     read_unit(fact);
     fact.is_year = size == 1 && terms_[first]->digits.size() == 4 && fact.unit == 0 &&
                    fact.value >= 1500 && fact.value < 2100;

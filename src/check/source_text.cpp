@@ -8,6 +8,34 @@
 #include "text/sentences.h"
 
 namespace pith::check {
+namespace {
+
+/// The numbers that tokenized text has spread out, as "3, 700" and "1. 7 million".
+std::vector<Fact> find_spread_numbers(std::string_view text, Dictionary& dictionary) {
+  constexpr std::size_t reach = 12;  // Bytes enough for a scale or a unit.
+  const auto is_seam = [&](std::size_t at) {
+    return at >= 2 && at + 1 < text.size() && text[at] == ' ' && io::is_digit(text[at + 1]) &&
+           (text[at - 1] == '.' || text[at - 1] == ',') && io::is_digit(text[at - 2]);
+  };
+  std::string joined;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (!is_seam(at)) continue;
+    std::size_t next = at - 1;
+    while (next > 0 && io::is_digit(text[next - 1])) --next;
+    for (; next < std::min(at + reach, text.size()); ++next) {
+      if (is_seam(next)) {
+        at = next;
+      } else {
+        joined += text[next];
+      }
+    }
+    for (; next < text.size() && io::is_digit(text[next]); ++next) joined += text[next];
+    joined += " ; ";
+  }
+  return find_numbers({joined, dictionary.read(joined)}, dictionary.language());
+}
+
+}  // namespace
 
 SourceText::SourceText(std::span<const Document> documents, Dictionary& dictionary)
     : documents_(documents), dictionary_(dictionary) {
@@ -66,6 +94,10 @@ const std::vector<SourceText::Mention>& SourceText::numbers() {
       units_.insert(fact.unit);
     }
   }
+  for (const Document& document : documents_) {
+    for (const Fact& fact : find_spread_numbers(document.text, dictionary_))
+      spread_numbers_.push_back(fact);
+  }
   return *numbers_;
 }
 
@@ -82,8 +114,10 @@ bool SourceText::gives(const Fact& fact) {
              return document.text.find(symbol_of(fact.unit)) != io::npos;
            });
   };
-  const auto matches = [&](const Mention& given) { return agrees(fact, given.fact); };
-  return std::ranges::any_of(numbers(), matches) && knows_unit();
+  const auto matches = [&](const Fact& given) { return agrees(fact, given); };
+  return (std::ranges::any_of(numbers(), matches, &Mention::fact) ||
+          std::ranges::any_of(spread_numbers_, matches)) &&
+         knows_unit();
 }
 
 const std::vector<SourceText::Mention>& SourceText::names() {

@@ -59,6 +59,7 @@ class SourceText {
   std::vector<std::uint8_t> uses_;  // By stem.
   std::optional<std::vector<Mention>> numbers_;
   std::optional<std::vector<Mention>> names_;
+  std::vector<Fact> spread_numbers_;
   std::set<int> units_;
 };
 

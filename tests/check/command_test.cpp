@@ -1,0 +1,167 @@
+#include <string>
+
+#include <gmock/gmock.h>
+
+#include "base/files.h"
+#include "io/reader.h"
+#include "support/tiny_model.h"
+
+namespace pith {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+constexpr const char* source =
+    "The pier opened in March. It cost the town 38 million. Ana Ruiz cut the ribbon.";
+
+std::string record(int id, const std::string& summary, const std::string& field = "prediction") {
+  return "{\"id\":" + std::to_string(id) + ",\"document\":\"" + source + "\",\"" + field + "\":\"" +
+         summary + "\"}\n";
+}
+
+class CheckCommand : public testing::Test {
+ protected:
+  CheckCommand() {
+    folder.write("source.txt", source);
+    folder.write("summary.txt", "The pier opened in March.\nIt cost the town 83 million.\n");
+    folder.write("rows.jsonl", record(1, "The pier opened in March.") +
+                                   record(2, "It cost 83 million.") + record(3, "A pier is open."));
+  }
+
+  test::Outcome run(const std::string& command, const std::string& input = "") const {
+    return test::run_shell("cd " + folder.path().string() + " && " + command, input);
+  }
+
+  std::vector<io::Record> records(const std::string& jsonl) const {
+    return io::Reader({folder.write("parsed.jsonl", jsonl)}, {}).next_batch();
+  }
+
+  test::TemporaryFolder folder;
+};
+
+TEST_F(CheckCommand, MarksTheSpanAndShowsTheEvidence) {
+  const auto [status, out, err] =
+      run("PITH_MODEL=none pith check source.txt summary.txt --no-model");
+  EXPECT_EQ(status, 0) << err;
+  EXPECT_THAT(out, HasSubstr("It cost the town [83 million]."));
+  EXPECT_THAT(out, HasSubstr("source:  It cost the town 38 million."));
+  EXPECT_THAT(out, HasSubstr("1 of 2 sentences flagged"));
+  EXPECT_EQ(run("pith check source.txt - --no-model < summary.txt").out, out);
+}
+
+TEST_F(CheckCommand, FixPrintsTheRepairAndListsItsEdits) {
+  const auto [status, out, err] = run("pith check source.txt summary.txt --no-model --fix");
+  EXPECT_EQ(out, "The pier opened in March.\nIt cost the town 38 million.\n");
+  EXPECT_THAT(err, HasSubstr(R"(swap "83 million" -> "38 million")"));
+  const io::Record kept = records(run("pith check rows.jsonl --no-model --fix").out).at(1);
+  EXPECT_EQ(kept.field("prediction"), "It cost 83 million.");
+  EXPECT_EQ(kept.field("pith.fixed"), "It cost the town 38 million.");
+  const io::Record replaced =
+      records(run("pith check rows.jsonl --no-model --fix --overwrite").out).at(1);
+  EXPECT_EQ(replaced.field("prediction"), kept.field("pith.fixed"));
+  EXPECT_EQ(replaced.field("pith.original"), kept.field("prediction"));
+}
+
+TEST_F(CheckCommand, KeepFiltersATrainingSet) {
+  const std::string rows = record(1, "It cost 83 million.", "summary") +
+                           record(2, "The pier opened in March.", "summary") +
+                           record(3, "", "summary");
+  const auto [status, out, err] = run("pith check --no-model --keep supported", rows);
+  EXPECT_EQ(status, 2);
+  ASSERT_EQ(records(out).size(), 1);
+  EXPECT_EQ(records(out)[0].id(), "2");
+  EXPECT_EQ(records(run("pith check rows.jsonl --no-model --keep unflagged").out).size(), 2);
+}
+
+TEST_F(CheckCommand, GatesOnEachRowOrOnTheMean) {
+  const std::string command = "pith check rows.jsonl --no-model ";
+  const test::Outcome failed =
+      run(command + "--min-faithfulness 0.45 --junit j.xml --markdown m.md --html h.html");
+  EXPECT_EQ(failed.status, 1);
+  EXPECT_THAT(failed.err, HasSubstr("rows.jsonl:2"));
+  EXPECT_THAT(read_file(folder.path() / "j.xml"), HasSubstr("<failure"));
+  EXPECT_THAT(read_file(folder.path() / "h.html"), HasSubstr(">83 million</mark>"));
+  EXPECT_EQ(run(command + "--min faithfulness=0.45 --expect 3").status, 0);
+  EXPECT_EQ(run(command + "--max flagged=0").status, 1);
+  EXPECT_EQ(run(command + "--min rouge2=0.1").status, 2);
+}
+
+TEST_F(CheckCommand, GatesOnADropFromABaseline) {
+  std::string good;
+  std::string bad;
+  for (int id = 0; id < 8; ++id) {
+    good += record(7 - id, "The pier opened in March.");
+    bad += record(id, "The pier opened in June.");
+  }
+  folder.write("good.jsonl", good);
+  folder.write("bad.jsonl", bad);
+  EXPECT_EQ(run("pith check --no-model bad.jsonl --baseline good.jsonl").status, 1);
+  EXPECT_EQ(run("pith check --no-model good.jsonl --baseline bad.jsonl").status, 0);
+  EXPECT_EQ(run("pith check --no-model rows.jsonl --baseline good.jsonl").status, 2);
+}
+
+TEST_F(CheckCommand, ABadRecordIsNamedAndNoGatePasses) {
+  const std::string rows =
+      record(1, " ") + record(2, "The pier opened in March.") + record(3, "It opened.", "notes");
+  const auto [status, out, err] =
+      run("pith check --no-model --min faithfulness=0.1 --junit j.xml", rows);
+  EXPECT_EQ(status, 2);
+  EXPECT_THAT(err, HasSubstr("standard input:1: the summary is empty"));
+  EXPECT_THAT(err, HasSubstr("standard input:3: there is no candidate field"));
+  EXPECT_THAT(err, Not(HasSubstr("pass")));
+  EXPECT_EQ(records(out).at(0).field("pith.supported"), std::nullopt);
+  EXPECT_EQ(records(out).at(1).field("pith.supported"), "true");
+  EXPECT_THAT(read_file(folder.path() / "j.xml"), HasSubstr("<error"));
+  EXPECT_THAT(run("pith check --no-model source.txt").err, HasSubstr("no summary"));
+  EXPECT_EQ(run("pith check --no-model source.txt summary.txt -o summary.txt").status, 2);
+}
+
+TEST_F(CheckCommand, PairsTwoFilesLineByLine) {
+  folder.write("a", "It has 3 doors.\nIt has 4 wheels.\n");
+  const std::string command = "pith check --no-model --from lines a -";
+  const auto lines = test::lines_of(run(command, "It has 3 doors.\nIt has 3 wheels.\n").out);
+  EXPECT_THAT(lines, testing::ElementsAre(HasSubstr("0 of 1"), HasSubstr("1 of 1")));
+  EXPECT_EQ(run(command, "It has 3 doors.\n").status, 2);
+  EXPECT_EQ(run(command, "One.\nTwo.\nThree.\n").status, 2);
+}
+
+TEST_F(CheckCommand, HtmlKeepsTextAsText) {
+  const std::string out =
+      run("pith check source.txt -c 'It cost <b>83</b> million.' --no-model --to html").out;
+  EXPECT_THAT(out, HasSubstr(">83</mark>"));
+  EXPECT_THAT(out, Not(HasSubstr("cost <b>")));
+}
+
+TEST_F(CheckCommand, NamesItsModelAndGatesNoLanguageThatItCannotRead) {
+  const test::TinyModel tiny("../entailment/classifier");
+  const std::string command = "pith check -m " + tiny.path().string();
+  const std::string out = run(command + " rows.jsonl -j 1").out;
+  EXPECT_EQ(records(out).at(2).field("pith.model"), tiny.path().string());
+  EXPECT_EQ(run(command + " rows.jsonl -j 2").out, out);
+  const std::string german =
+      R"({"text":"Die Brücke ist seit dem Winter gesperrt.","candidate":"Sie ist zu."})";
+  EXPECT_THAT(run(command, german).err, HasSubstr("cannot read German"));
+  EXPECT_EQ(run(command, german).status, 0);
+  EXPECT_EQ(run(command + " --min faithfulness=0.01", german).status, 2);
+}
+
+TEST_F(CheckCommand, SummarizeCitesAndLeavesNothingFlagged) {
+  const test::TinyModel writer("t5");
+  const test::TinyModel judge("../entailment/classifier");
+  const auto [status, out, err] =
+      run("pith summarize source.txt --json --cite --faithful --max-new-tokens 12 -m " +
+          writer.path().string() + " --check-model " + judge.path().string());
+  ASSERT_EQ(status, 0) << err;
+  const io::Record summary = records(out).at(0);
+  EXPECT_EQ(summary.field("pith.supported"), "true");
+  const auto evidence = [&](const char* key) {
+    return summary.field(std::string("pith.citations.0.evidence.0.") + key).value();
+  };
+  const std::size_t begin = std::stoul(evidence("begin"));
+  EXPECT_EQ(std::string(source).substr(begin, std::stoul(evidence("end")) - begin),
+            evidence("text"));
+}
+
+}  // namespace
+}  // namespace pith

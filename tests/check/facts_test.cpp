@@ -1,0 +1,191 @@
+#include <random>
+#include <string>
+#include <vector>
+
+#include <gmock/gmock.h>
+
+#include "pith/check.h"
+#include "support/support.h"
+
+namespace pith {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+Assessment check(const std::string& source, const std::string& summary,
+                 const std::string& language = "") {
+  return Checker({.use_model = false, .model = {.threads = 1}, .language = language})
+      .check(source, summary);
+}
+
+/// The names, numbers and dates that are flagged, with | between them.
+std::string missing(const std::string& source, const std::string& summary,
+                    const std::string& language) {
+  std::string found;
+  for (const Claim& claim : check(source, summary, language).claims) {
+    for (const Span& span : claim.spans) {
+      EXPECT_EQ(summary.substr(span.begin, span.end - span.begin), span.text);
+      if (span.kind != SpanKind::words) found += (found.empty() ? "" : "|") + span.text;
+    }
+  }
+  return found;
+}
+
+struct Case {
+  std::string source, summary, flagged, language = "en";
+};
+
+void expect_all(const std::vector<Case>& cases) {
+  for (const auto& [source, summary, flagged, language] : cases) {
+    EXPECT_EQ(missing(source, summary, language), flagged) << source << " / " << summary;
+  }
+}
+
+TEST(Facts, EverySpellingOfANumberAgreesWithEveryOther) {
+  const std::vector<std::pair<std::string, std::vector<std::string>>> groups = {
+      {"en", {"3,000", "3000", "three thousand", "3 thousand", "3k", "３０００", "٣٠٠٠"}},
+      {"en",
+       {"2,500,000", "2.5 million", "2.5m", "two million five hundred thousand", "25 lakh",
+        "25,00,000"}},
+      {"en", {"121", "one hundred and twenty-one", "a hundred twenty one"}},
+      {"en", {"24", "two dozen", "24th"}},
+      {"de", {"3.021", "3021", "dreitausendeinundzwanzig", "3 021"}},
+      {"de", {"1,5 Millionen", "1.500.000", "1,5 Mio"}},
+      {"fr", {"97", "quatre-vingt-dix-sept"}},
+      {"es", {"2.035", "dos mil treinta y cinco"}},
+      {"vi", {"3.000", "ba nghìn", "3 nghìn"}},
+      {"zh", {"35000", "三万五千", "3.5万", "3万5千"}},
+      {"zh", {"2014", "二〇一四"}},
+  };
+  for (const auto& [language, spellings] : groups) {
+    for (const std::string& summary : spellings) {
+      for (const std::string& source : spellings) {
+        EXPECT_EQ(missing("x " + source + " z", "y " + summary + " z", language), "") << source;
+      }
+      EXPECT_NE(missing("x 77 z", "y " + summary + " z", language), "") << summary;
+    }
+  }
+}
+
+TEST(Facts, NumbersAmountsAndDatesThatTheSourceLacksAreFlagged) {
+  expect_all({
+      {"It holds 3,000 cars.", "It holds 300 cars.", "300"},
+      {"It holds 1,500,000 cars.", "It holds 500,000 cars.", "500,000"},
+      {"It cost 3 million.", "It cost 3 billion.", "3 billion"},
+      {"It weighs 1.500 tons.", "It weighs 1,500 tons.", "1,500"},
+      {"It cost £5m.", "It cost $5m.", "$5m"},
+      {"It cost five million dollars.", "It cost $5m.", ""},
+      {"Some 40 people left.", "Some 40% left.", "40%"},
+      {"It rose 5 to 10 per cent.", "It rose by 5% or 10%.", ""},
+      {"It cost 2,960,000.", "It cost 3 million.", ""},
+      {"It cost 2,600,000.", "It cost 3 million.", "3 million"},
+      {"We saw 197 birds.", "We saw nearly 200 birds.", ""},
+      {"We saw 197 birds.", "We saw 200 birds.", "200"},
+      {"It sold 3, 700 for 1. 7 million.", "It sold 3,700 for 1.7 million.", ""},
+      {"It ran in 2007-11.", "It ended in 2011.", ""},
+      {"It began in 2019.", "It began around 2020.", "2020"},
+      {"We saw two hundred and three hundred.", "We saw 200 or 300.", ""},
+      {"It opened on Monday 5 Jan.", "It opened on Friday, January 5.", "Friday"},
+      {"It opened on 2024-03-05.", "It opened in March 2024.", ""},
+      {"It opened in June.", "It opened in May, and one may go in.", "May"},
+      {"事故造成三人死亡。", "事故造成五人死亡。", "五", "zh"},
+  });
+}
+
+TEST(Facts, NamesThatTheSourceLacksAreFlagged) {
+  expect_all({
+      {"The mayor met Ana Ruiz in Lisbon.", "The mayor met Ms Ruiz in Porto.", "Porto"},
+      {"The mayor met Ana Ruiz.", "Eva Ruiz met the mayor.", "Eva Ruiz"},
+      {"The mayor met Ruiz.", "Engineer Ruiz met the mayor.", ""},
+      {"Smith opened the bridge.", "Jones opened the bridge.", "Jones"},
+      {"The council opened the bridge.", "Workmen opened the bridge.", ""},
+      {"She flew to Syria and China.", "She met Syrian and Chinese envoys.", ""},
+      {"She flew to Austria.", "She flew to Australia.", "Australia"},
+      {"The United Nations met.", "The UN met NATO.", "NATO"},
+      {"The U.S. agreed to it.", "The United States agreed.", ""},
+      {"The council voted.", "Council Backs New Plan For Harbour", ""},
+      {"Das Werk in Bremen wird geschlossen.", "Die Fabrik in Hamburg wird geschlossen.", "Hamburg",
+       "de"},
+      {"Вчера мэр посетил Казань.", "Вчера мэр посетил Самару.", "Самару", "ru"},
+  });
+}
+
+TEST(Claims, APreambleIsNoClaim) {
+  const auto claims = [](const std::string& summary) {
+    std::vector<std::string> texts;
+    for (const Claim& claim : check("The ferry is late.", summary).claims)
+      texts.push_back(claim.text);
+    return texts;
+  };
+  for (const char* preamble :
+       {"Here is a summary:\n", "Sure! Here's a concise summary of the article about ferries:\n\n",
+        "**Summary:** ", "TL;DR: ", "Key points:\n- "}) {
+    EXPECT_THAT(claims(preamble + std::string("The ferry is late.")),
+                ElementsAre("The ferry is late."))
+        << preamble;
+  }
+  EXPECT_THAT(claims("He was not sure. The mayor said: it sank."),
+              ElementsAre("He was not sure.", "The mayor said: it sank."));
+  EXPECT_THAT(claims("1. It is late.\n2. It is full."), ElementsAre("It is late.", "It is full."));
+}
+
+TEST(WithoutAModel, OnlyACopyIsCalledSupported) {
+  const std::string source = "The city opens the bus line. It cost $5 a seat. Was it worth it?";
+  EXPECT_EQ(check(source, "the city opens the bus line .").supported, true);
+  for (const char* summary :
+       {"The city closes the bus line.", "The city opened the bus line.", "Was it worth it."}) {
+    const Assessment assessment = check(source, summary);
+    EXPECT_EQ(assessment.claims.at(0).verdict, Verdict::unverified) << summary;
+    EXPECT_EQ(assessment.supported, std::nullopt);
+  }
+  EXPECT_EQ(check(source, "It cost £5 a seat.").supported, false);
+}
+
+TEST(WithoutAModel, EvidenceIsFoundAtTheEndOfALongSource) {
+  std::string source;
+  for (int day = 0; day < 2000; ++day) source += "The ferry left on time again. ";
+  const std::size_t begin = source.size();
+  source += "A storm broke the mast. Repairs took nine days.";
+  const Claim claim =
+      check(source, "Repairs to the broken mast took 9 days after a storm.").claims.at(0);
+  ASSERT_EQ(claim.evidence.size(), 2);
+  EXPECT_EQ(std::min(claim.evidence[0].begin, claim.evidence[1].begin), begin);
+  for (const auto& [text, document, from, to] : claim.evidence)
+    EXPECT_EQ(source.substr(from, to - from), text);
+}
+
+TEST(WithoutAModel, TextWithNothingToCheckIsAnError) {
+  EXPECT_THAT(test::error_of([] { check(" \n", "It sank."); }), HasSubstr("the source is empty"));
+  EXPECT_THAT(test::error_of([] { check("It sank.", "..."); }), HasSubstr("the summary is empty"));
+  EXPECT_THAT(test::error_of([] { check("It sank.", "Here is a summary:"); }),
+              HasSubstr("only a preamble"));
+}
+
+TEST(WithoutAModel, AnyTextSupportsItselfAndEditsAccountForEveryChange) {
+  const std::vector<std::string> pieces = {
+      "3",   "000", ",",       ".",   " ",    " ",  " ",     ". ",  "\n",     "- ", "million",
+      "and", "two", "hundred", "May", "Ana",  "UN", "ferry", "the", "%",      "$",  "½",
+      "万",  "三",  "m",       "-",   "2007", ":",  "\"",    "É",   "summary"};
+  std::mt19937 random(7);
+  const auto text = [&] {
+    std::string result = "Boats ";
+    for (int count = 0; count < 25; ++count) result += pieces[random() % pieces.size()];
+    return result;
+  };
+  Checker checker({.use_model = false, .model = {.threads = 1}, .fix = true, .language = "en"});
+  for (int round = 0; round < 300; ++round) {
+    const std::string source = text();
+    const std::string summary = text();
+    const Assessment assessment = checker.check(source, summary);
+    EXPECT_TRUE(assessment.faithfulness > 0 && assessment.faithfulness < 1);
+    EXPECT_EQ(assessment.edits.empty(), assessment.fixed == summary) << summary;
+    for (const Edit& edit : assessment.edits) {
+      EXPECT_EQ(summary.substr(edit.begin, edit.end - edit.begin), edit.before);
+    }
+    EXPECT_NE(checker.check(source, source).supported, false) << source;
+  }
+}
+
+}  // namespace
+}  // namespace pith

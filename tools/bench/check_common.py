@@ -1,0 +1,54 @@
+"""What the check_*.py benchmarks share. Whatever a model said is kept on disk."""
+
+import argparse
+import hashlib
+import random
+import subprocess
+from collections.abc import Sequence
+
+import numpy as np
+from common import PITH, WORK, Record, format_records, parse_records, read_data
+
+# How many rows of each labelled set are used.
+SETS = {"qags_cnndm": 235, "qags_xsum": 239, "summeval": 400, "factcc": 503, "faithbench": 100}
+
+
+def parser_for(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--precision", default="exact", choices=["exact", "int8"])
+    parser.add_argument("--threads", default="2")
+    parser.add_argument("--cached", action="store_true", help="reuse the last run's outputs")
+    return parser
+
+
+def sample(name: str, rows: int) -> list[Record]:
+    """Always the same rows, and a smaller sample is part of a larger one."""
+    records = read_data(name)
+    random.Random(0).shuffle(records)
+    return records[:rows]
+
+
+def run_pith(
+    command: list[str], records: list[Record], options: argparse.Namespace
+) -> list[Record]:
+    if "--no-model" not in command:
+        command = [*command, "--precision", options.precision]
+    text = format_records(records)
+    path = WORK / "check" / hashlib.sha256(f"{command}{text}".encode()).hexdigest()[:16]
+    if not (options.cached and path.exists()):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        arguments = [*command, "-q", "-j", options.threads, "--json", "-o", str(path)]
+        subprocess.run([PITH, *arguments], input=text, text=True, check=True)
+    return parse_records(path.read_text(encoding="utf-8"))
+
+
+def auc(scores: Sequence[float], labels: Sequence[int]) -> float:
+    """The chance that a faithful summary outscores an unfaithful one."""
+    values, faithful = np.array(scores), np.array(labels) == 1
+    return float((np.sign(values[faithful, None] - values[~faithful]).mean() + 1) / 2)
+
+
+def mean_with_error(values: Sequence[float]) -> str:
+    """In points, with a 95% interval."""
+    error = 1.96 * np.std(values, ddof=1) / np.sqrt(len(values))
+    return f"{100 * np.mean(values):+.2f} ± {100 * error:.2f}"
