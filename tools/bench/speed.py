@@ -71,8 +71,9 @@ def sections() -> dict[str, list[Case]]:
 
 
 def least_seconds(trial: Trial, work: dict[str, float]) -> float | None:
-    """The encoder's dense arithmetic at the machine's peak, plus the larger of arithmetic and bytes for
-    the decoder's products and for its attention. Memory is measured now, as it is shared."""
+    """The encoder's dense arithmetic at the machine's peak, plus the larger of arithmetic and
+    bytes for the decoder's products and for its attention. Memory's speed is measured now, as
+    other tenants of a machine change it."""
     per_pass = int((work["weight_bytes"] + work["memory_bytes"]) / work["passes"])
     command = [str(PITH.parent / "bench_limits"), str(trial.threads), str(per_pass)]
     limits = json.loads(subprocess.check_output(command, env=trial.environment()))
