@@ -79,8 +79,10 @@ class Scale {
   /// The worth of a word, less a charge for missing the target that is steep past a tenth.
   double value(const Choice& choice) {
     const double miss = std::abs(words(choice) - target_) / target_;
+    // No whole sentence may fit a headline, and a few words more beat a side remark.
+    const double strictness = std::min(target_ / 50, 1.0);
     return std::log(worth(choice) / words(choice) + 1e-3) - 0.7 * miss -
-           3 * std::max(miss - 0.1, 0.0);
+           3 * strictness * strictness * std::max(miss - 0.1, 0.0);
   }
 
   /// Whether the line is in the choice, or says much the same as one that is.
@@ -92,13 +94,15 @@ class Scale {
   }
 
  private:
-  static double weight_of(const extract::Corpus& corpus, const std::vector<Token>& words) {
+  double weight_of(const extract::Corpus& corpus, const std::vector<Token>& words) const {
     const auto is_content = [&](Token term) { return corpus.terms[term].is_content(); };
     // Word chances favour "of the" and fragments. A reader wants neither, nor a "He" unexplained.
     const auto content = static_cast<double>(std::ranges::count_if(words, is_content));
     double weight = std::min(0.6 + content / static_cast<double>(words.size()), 1.0);
     if (content < 4) weight *= 0.6;
-    if (corpus.terms[words.front()].roles.has(WordRole::backward)) weight *= 0.85;
+    // In a headline, nothing else can explain it.
+    if (corpus.terms[words.front()].roles.has(WordRole::backward))
+      weight *= target_ < 40 ? 0.2 : 0.85;
     double asked = 0;
     double found = 0;
     for (const Token term : corpus.query) {

@@ -68,6 +68,12 @@ void Task::start() {
   summary_.target_words = options_.words;
   if (options_.words == 0 && !limits_tokens(options_) && options_.long_text != LongText::truncate) {
     summary_.target_words = default_words(summary_.source_words);
+    // Text with headings or lists is unlike the news that a model knows, and it may miss the point.
+    // With a target, its sentences are weighed against the scorer's.
+    const std::size_t usual = writer_.usual_words();
+    if (!source_.is_all_prose() && summary_.source_words > 2 * usual) {
+      summary_.target_words = std::max(summary_.target_words, usual);
+    }
   }
   if (answer_without_model()) return;
   if (options_.long_text == LongText::truncate) return start_truncated();
@@ -274,7 +280,7 @@ void Task::review() {
   };
   std::vector<std::vector<Line>>& pools = drafter_.pools();
   // A model favours the start of each part. Key sentences that it skipped get another turn.
-  const bool may_skip = summary_.passes > 1 && options_.long_text != LongText::truncate;
+  const bool may_skip = options_.long_text != LongText::truncate;
   for (const Line& line : pools.front()) used_.insert(line.origin);
   if (++rounds_ == 1 && target > 0 && may_skip && write_from_skipped()) return;
   std::vector<std::vector<Line>> results;

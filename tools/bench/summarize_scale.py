@@ -1,9 +1,10 @@
 """How the time and memory of `pith summarize` grow with the text, on one thread."""
 
+import subprocess
 from pathlib import Path
 
 from common import PITH, ROOT, format_records, read_data
-from extract_speed import run, write
+from extract_speed import write
 from summarize_quality import parser_for
 from workloads import WORKLOADS
 
@@ -20,18 +21,26 @@ def book(words: int) -> Path:
     return write(f"book_{words}.txt", "\n\n".join(paragraphs))
 
 
+def run(command: list[str | Path]) -> str:
+    # A child of this process would inherit its peak memory, so GNU time starts the command.
+    timed = ["/usr/bin/time", "-f", "%U %S %M", *command]
+    ended = subprocess.run(timed, capture_output=True, text=True, check=True)
+    user, system, kilobytes = map(float, ended.stderr.split()[-3:])
+    return f"{user + system:.2f} CPU seconds, {kilobytes / 1000:.0f} MB"
+
+
 def main() -> None:
     options = parser_for(__doc__).parse_args()
     command: list[str | Path] = [PITH, "summarize", "-q", "-j", str(options.threads or 1)]
     tiny = ROOT / "tests" / "fixtures" / "models" / "t5"
     for words in (10_000, 100_000, 1_000_000):
-        seconds, memory = run([*command, "-m", tiny, "--long", "chunk", book(words)])
-        print(f"chunk, tiny model, {words} words: {seconds:.2f} s, {memory / 1e6:.0f} MB", flush=True)
+        figures = run([*command, "-m", tiny, "--long", "chunk", book(words)])
+        print(f"chunk, tiny model, {words} words: {figures}", flush=True)
 
     command += ["-m", WORKLOADS[options.model].model, "--precision", options.precision]
     news = write("news_20.jsonl", format_records(read_data("news_cnndm")[:20]))
     for label, path in (("100,000 words", book(100_000)), ("20 news articles", news)):
-        print(f"auto, {options.model}, {label}: {run([*command, path])[0]:.2f} s", flush=True)
+        print(f"auto, {options.model}, {label}: {run([*command, path])}", flush=True)
 
 
 if __name__ == "__main__":
