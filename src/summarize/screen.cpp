@@ -59,6 +59,8 @@ bool ends_early(std::string_view sentence, std::span<const Word> words, const Wo
       is_among(last, " the a an and or but its our their whose than because ")) {
     return true;
   }
+  // It announces a list that does not come.
+  if (sentence.ends_with(" as follows.") || sentence.ends_with(" the following.")) return true;
   // A list's first label, as in "has three steps: 1."
   if (gap.starts_with(": ") && last == "1") return true;
   constexpr std::string_view seldom_last =
@@ -111,10 +113,11 @@ std::vector<std::string> screen_sentences(const std::vector<std::string>& senten
   const bool strict = std::ranges::any_of(sentences, [&](const std::string& sentence) {
     return ContentWords(sentence).share_in(known) >= 0.8 || has_learned_phrase(sentence, wording);
   });
-  const bool alone = sentences.size() == 1;
+  const bool alone = sentences.size() == 1 && count_words(sentences[0]) <= 20;
   std::vector<std::string> kept;
   std::vector<ContentWords> said;
-  for (const std::string& sentence : sentences) {
+  for (const std::string& written : sentences) {
+    const std::string sentence = wording.with_spaces(written);
     ContentWords words(sentence);
     const bool foreign = strict && words.share_in(known) < grounded;
     const bool repeated = std::ranges::any_of(

@@ -26,6 +26,9 @@ class Wording {
   /// Whether it has them, and always after an abbreviation, as in "Res. 304".
   bool follows_abbreviation(std::span<const Word> words) const;
 
+  /// The sentence with a space again between words of the text that it joined, as in "theroad". A
+  /// model does that to get round its ban on repeats.
+  std::string with_spaces(std::string_view sentence) const;
   /// The sentence with the capitals that the text gives its words. Some models write none.
   std::string with_capitals(std::string_view sentence) const;
 

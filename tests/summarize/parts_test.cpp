@@ -46,15 +46,21 @@ TEST(Screen, KeepsAFreeRewriteThatStandsAlone) {
 }
 
 TEST(Screen, DropsSentencesThatAreCutAtEitherEnd) {
-  for (const char* cut : {"Ferries have run aground since the.", "The work is to be paid for by.",
-                          "Ferries have run aground twice (both times.", "Ferries have run",
-                          "304 of the county.", "Is to be paid for by a levy on cargo."}) {
+  for (const char* cut :
+       {"Ferries have run aground since the.", "The work is to be paid for by.",
+        "Ferries have run aground twice (both times.", "Ferries have run", "304 of the county.",
+        "The work on the channel is as follows.", "Is to be paid for by a levy on cargo."}) {
     EXPECT_THAT(screened(cut), IsEmpty()) << cut;
   }
   EXPECT_THAT(screened("Nobody knows what the survey was based on."),
               ElementsAre("Nobody knows what the survey was based on."));
   EXPECT_THAT(screened("It is paid for by a levy on cargo"),
               ElementsAre("It is paid for by a levy on cargo."));
+}
+
+TEST(Screen, PartsWordsThatTheModelJoined) {
+  EXPECT_THAT(screened("A cargo levy pays for thechannel, says the harbourBoard."),
+              ElementsAre("A cargo levy pays for the channel, says the harbour board."));
 }
 
 TEST(Screen, DropsARepeat) {
