@@ -17,7 +17,12 @@ namespace {
 
 /// A whole sentence goes only if the model is this sure against it, since false alarms lie mostly
 /// just under the threshold, and losing a true sentence is worse than keeping a flagged one.
-constexpr double replace_below = 0.25;
+constexpr double replace_below = 0.15;
+
+bool is_surely_false(const Claim& claim) {
+  return claim.score < replace_below || claim.signals.missing_facts > 0 ||
+         claim.signals.contradiction > sure_contradiction;
+}
 
 const std::string& longest_text(const CheckInput& input) {
   const auto size = [](const Document& document) { return document.text.size(); };
@@ -139,9 +144,10 @@ const Inspection::Repair* Inspection::confirmed_repair(std::size_t claim) const 
     if (repair.claim != claim || after.signals.missing_facts > 0) continue;
     const double entailment = after.signals.verbatim ? 1 : after.signals.entailment.value_or(0);
     // A fact that the source does have may be right, so its rival must be far more convincing.
-    const double needed = before.missing_facts > 0 ? 0.5 : before.entailment.value_or(0) + 0.3;
-    if (entailment < std::max(needed, 0.5)) continue;
-    const double merit = entailment + 0.1 * repair.proposal.gain;
+    const double needed = before.missing_facts > 0 ? 0 : before.entailment.value_or(0) + 0.3;
+    if (entailment < std::max(needed, 0.6)) continue;
+    // A model accepts almost any number that its premise has, so the wording counts for more.
+    const double merit = entailment + 0.4 * repair.proposal.gain;
     if (merit <= best_merit) continue;
     best = &repair;
     best_merit = merit;
@@ -171,7 +177,7 @@ void Inspection::edit(Assessment& assessment, Fix fix) const {
       for (const auto& [range, text] : repair->proposal.swaps) {
         add(EditKind::swap, claim.begin + range.begin, claim.begin + range.end, text);
       }
-    } else if (fix == Fix::all || claim.score < replace_below || claim.signals.missing_facts > 0) {
+    } else if (fix == Fix::all || is_surely_false(claim)) {
       const Citation evidence = claim.evidence.empty() ? source_.cite(0) : claim.evidence.front();
       const bool is_all_that_is_left = removed + 1 == assessment.claims.size();
       if ((!claim.evidence.empty() && told.insert(place_of(evidence)).second) ||

@@ -20,9 +20,9 @@ struct Calibration {
   }
 };
 
-constexpr Calibration without_model{0.15, 0, 2.6, -0.46, -0.9};
-constexpr Calibration with_question{-0.4, 0.45, 2.4, -0.1, -1.0};
-constexpr Calibration with_classifier{-0.55, 0.32, 2.65, 0, -1.1};
+constexpr Calibration without_model{0.13, 0, 2.59, -0.4, -1.15};
+constexpr Calibration with_question{-0.45, 0.43, 2.2, 0, -1.0};
+constexpr Calibration with_classifier{-0.34, 0.3, 2.15, 0, -0.6};
 constexpr double verbatim_score = 0.99;
 constexpr double highest_if_refuted = 0.49;
 
@@ -74,8 +74,8 @@ void Judge::score(Claim& claim, const std::optional<Inference>& inference) const
     const bool asked = model_->kind() == Entailment::Kind::question;
     claim.score = (asked ? with_question : with_classifier).score(signals, inference->log_odds());
     // Models overlook a date that is merely added, and one word can reverse a near copy.
-    is_refuted =
-        std::ranges::any_of(claim.spans, is_number_or_date) || inference->contradiction > 0.9;
+    is_refuted = std::ranges::any_of(claim.spans, is_number_or_date) ||
+                 inference->contradiction > sure_contradiction;
     const bool passes = claim.score >= threshold_ && !is_refuted;
     claim.verdict = passes                                          ? Verdict::supported
                     : inference->contradiction > inference->neutral ? Verdict::contradicted

@@ -9,6 +9,9 @@
 
 namespace pith::check {
 
+/// A claim is refuted if the model gives contradiction more than this, whatever it copies.
+constexpr double sure_contradiction = 0.9;
+
 /// Gives claims their scores and verdicts.
 class Judge {
  public:

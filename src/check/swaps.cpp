@@ -15,6 +15,13 @@ constexpr std::size_t most_proposals = 3;
 /// A sentence with more facts wrong than this is past a small edit.
 constexpr std::size_t most_swaps = 3;
 
+/// What a rival name gains by having a word of the claim's, as "Ana Ruiz" has of "Eva Ruiz".
+constexpr double half_right = 2;
+
+std::size_t size_of(const Fact& fact) {
+  return fact.last - fact.first;
+}
+
 /// Finds what the source has in the place of one of a claim's facts.
 class Slot {
  public:
@@ -43,13 +50,23 @@ class Slot {
   }
 
  private:
-  bool is_same(const Phrase& phrase, const Fact& given) const {
-    if (fact_.kind != SpanKind::name) return agrees(fact_, given);
-    const auto stem = [](const Term& term) { return term->stem; };
-    const auto own = claim_.terms.subspan(fact_.first, fact_.last - fact_.first);
+  /// How many of the words of the claim's name are in `given`.
+  std::size_t shared_words(const Phrase& phrase, const Fact& given) const {
     const auto other = phrase.terms.subspan(given.first, given.last - given.first);
-    return !std::ranges::search(own, other, {}, stem, stem).empty() ||
-           !std::ranges::search(other, own, {}, stem, stem).empty();
+    return std::ranges::count_if(
+        claim_.terms.subspan(fact_.first, size_of(fact_)), [&](const Term& own) {
+          return std::ranges::any_of(other,
+                                     [&](const Term& term) { return term->stem == own->stem; });
+        });
+  }
+
+  /// Commas round an age, or the hyphen of "26-year-old", mark a place as well as words do.
+  double punctuation(const Phrase& phrase, const Fact& given) const {
+    const auto alike = [&](std::size_t own, std::size_t other) {
+      const std::string_view mark = io::trim(claim_.gap(own));
+      return !mark.empty() && mark == io::trim(phrase.gap(other)) ? 0.6 : 0;
+    };
+    return alike(fact_.first, given.first) + alike(fact_.last, given.last);
   }
 
   /// How far the words on one side agree, where `step` is -1 or 1.
@@ -65,12 +82,17 @@ class Slot {
     return sum;
   }
 
-  double likeness(const Fact& given) const {
-    if (fact_.kind == SpanKind::name)
-      return given.last - given.first == fact_.last - fact_.first ? 0.7 : 0;
+  double likeness(const Phrase& phrase, const Fact& given) const {
     if (fact_.kind == SpanKind::date) return (fact_.value > 100) == (given.value > 100) ? 0.7 : -9;
-    return (fact_.is_year == given.is_year ? 0.7 : -2) - (fact_.unit == given.unit ? 0 : 1) -
-           (given.weak ? 1.5 : 0);
+    if (fact_.kind == SpanKind::name) {
+      // A lone first word may be no name at all.
+      return (size_of(given) == size_of(fact_) ? 0.3 : 0) - (given.last == 1 ? 1 : 0) +
+             (shared_words(phrase, given) > 0 ? half_right : 0);
+    }
+    const bool both_spelled_alike =
+        claim_.terms[fact_.first]->digits.empty() == phrase.terms[given.first]->digits.empty();
+    return (fact_.is_year == given.is_year ? 0.7 : 0) + (both_spelled_alike ? 0.5 : 0) -
+           (fact_.unit == given.unit ? 0 : 1) - (given.weak ? 1.5 : 0);
   }
 
   /// `skipped` words before `given` belong to the same name.
@@ -81,11 +103,14 @@ class Slot {
     // The sentence after a name often goes on about it with "he" or "it".
     const bool leads = fact_.kind == SpanKind::name && sentence + 1 < shares_.size();
     const double nearness = std::max(shares_[sentence], leads ? 0.6 * shares_[sentence + 1] : 0);
-    const double fit = 5 * nearness + likeness(given) +
+    const double fit = 5 * nearness + likeness(phrase, given) + punctuation(phrase, given) +
                        context(phrase, at(fact_.first) - 1, at(given.first - skipped) - 1, -1) +
                        context(phrase, at(fact_.last), at(given.last), 1);
-    if (is_same(phrase, given)) {
-      own_fit_ = std::max(own_fit_, fit);
+    const bool is_name = fact_.kind == SpanKind::name;
+    const std::size_t shared = is_name ? shared_words(phrase, given) : 0;
+    if (is_name && shared == size_of(given) && shared < size_of(fact_)) return;  // Only a part.
+    if (is_name ? shared == size_of(fact_) : agrees(fact_, given)) {
+      own_fit_ = std::max(own_fit_, is_name ? fit - half_right : fit);
     } else if (rivals_.size() < most_proposals || fit > rivals_.back().gain) {
       offer(swap_for(phrase, given), fit);
     }

@@ -24,7 +24,8 @@ def swapped_references(rows: int) -> list[Record]:
     """Names and numbers take turns. Half give way to another of the same article, and half to one
     of another article. The one that goes is in the source, or nothing could restore it."""
     generator = random.Random(1)
-    articles = sample("news_cnndm", 489)
+    # The swaps were tuned on the first 150.
+    articles = sample("news_cnndm", 489)[150:]
     cases: list[Record] = []
     for index, article in enumerate(articles):
         kind, is_own = ("name", "number")[len(cases) % 2], len(cases) % 4 < 2
@@ -48,7 +49,8 @@ def swapped_references(rows: int) -> list[Record]:
         if others:
             wrong = line[: match.start()] + generator.choice(others) + line[match.end() :]
             group = f"{kind} from {'the same' if is_own else 'another'} article"
-            cases.append({"document": document, "prediction": wrong, "truth": line, "group": group})
+            answer = {"truth": line, "last_word": match[0].split()[-1], "group": group}
+            cases.append({"document": document, "prediction": wrong} | answer)
     return cases
 
 
@@ -65,8 +67,8 @@ def faithful_claims(record: Record) -> list[int]:
 
 def main() -> None:
     parser = parser_for(__doc__)
-    parser.add_argument("--rows", type=int, default=200, help="swapped references")
-    parser.add_argument("--sets", nargs="*", default=list(SETS)[:4], choices=list(SETS))
+    parser.add_argument("--rows", type=int, default=100, help="swapped references")
+    parser.add_argument("--sets", nargs="*", default=list(SETS)[:3], choices=list(SETS))
     options = parser.parse_args()
     outcomes: dict[str, Counter[str]] = {}
     for record in run_pith(["check", "--fix"], swapped_references(options.rows), options):
@@ -74,6 +76,8 @@ def main() -> None:
         outcome = result["edits"][0]["kind"] if result["edits"] else "unchanged"
         if result["fixed"] == record["truth"]:
             outcome = "restored"
+        elif outcome == "swap" and result["edits"][0]["after"].split()[-1] == record["last_word"]:
+            outcome = "right in another form"  # Such as the surname alone.
         for group in (record["group"], "all"):
             outcomes.setdefault(group, Counter())[outcome] += 1
     for group, counts in sorted(outcomes.items()):

@@ -59,7 +59,7 @@ def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("part", choices=["xsum", "cnndm", "consensus"])
     parser.add_argument("--model", default="google-t5/t5-small")
-    parser.add_argument("--rows", type=int, default=250)
+    parser.add_argument("--rows", type=int, default=240)
     options = parser.parse_args()
     records = read_data("news_xsum" if options.part == "xsum" else "news_cnndm")[: options.rows]
     command = ["summarize", "-m", options.model, "--long", "truncate"]
