@@ -99,7 +99,8 @@ struct Edit {
 
 /// All of it but `fixed` is about the summary as it was given.
 struct Assessment {
-  /// The product of the three lowest scores: about the chance that all of it is faithful.
+  /// About the chance that all of it is faithful: the lowest score, times the square roots of the
+  /// next two.
   double faithfulness = 0;
   /// Whether every claim is supported. Nothing if none is flagged, but some are unverified.
   std::optional<bool> supported{};

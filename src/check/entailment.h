@@ -1,10 +1,10 @@
 #pragma once
 
-#include <compare>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "pith/model.h"
@@ -15,7 +15,10 @@ struct Pair {
   std::string premise;
   std::string hypothesis;
 
-  auto operator<=>(const Pair&) const = default;
+  bool operator==(const Pair&) const = default;
+  bool operator<(const Pair& other) const {
+    return std::tie(premise, hypothesis) < std::tie(other.premise, other.hypothesis);
+  }
 };
 
 /// A model's three answers as probabilities, which add up to 1.

@@ -44,7 +44,7 @@ void Judge::ask(std::span<Inquiry* const> inquiries) {
     const std::optional<Pair>& pair = inquiry->question;
     if (pair && !answers_.contains(*pair)) pairs.push_back(*pair);
   }
-  std::ranges::sort(pairs);
+  std::sort(pairs.begin(), pairs.end());
   pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
   const std::vector<std::optional<Inference>> inferences = model_->infer(pairs);
   for (std::size_t index = 0; index < pairs.size(); ++index)

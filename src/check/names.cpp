@@ -132,7 +132,8 @@ bool has_name_word(const Phrase& phrase, std::size_t index, SourceText& source) 
       const Term& other = given.terms[word];
       if (is_derived(term->spelling, other->spelling)) return true;
       if (!is_acronym || other->is_stop) continue;
-      initials = given.is_capitalized(word) ? initials + other->spelling.front() : "";
+      initials += other->spelling.front();
+      if (!given.is_capitalized(word)) initials.clear();
       if (initials.ends_with(term->spelling)) return true;
       if (initials.size() > term->spelling.size()) initials.erase(0, 1);
     }

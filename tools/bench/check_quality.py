@@ -2,13 +2,14 @@
 of src/check/judge.cpp, and shows what each set scores when it has no part in the fit."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from check_common import SETS, auc, parser_for, run_pith, sample
 from common import Record
 from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+Array: TypeAlias = NDArray[np.float64]
 FITTED_ON = ("qags_cnndm", "qags_xsum", "summeval", "factcc")
 VERBATIM_SCORE = 0.99
 HIGHEST_IF_REFUTED = 0.49

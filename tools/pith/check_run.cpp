@@ -188,10 +188,14 @@ class CheckRun {
 
   void list_edits(const Item& item, const Assessment& assessment) {
     const std::string place = item.record.line() > 0 ? item.record.place() + ": " : "";
-    for (std::size_t index = 0; const Claim& claim : assessment.claims) {
-      const auto edits = std::ranges::equal_range(assessment.edits, index++, {}, &Edit::claim);
-      for (const Edit& edit : edits) print_aside(place + check::describe(edit) + '\n');
-      if (!claim.is_flagged() || !edits.empty()) continue;
+    std::set<std::size_t> edited;
+    for (const Edit& edit : assessment.edits) {
+      print_aside(place + check::describe(edit) + '\n');
+      edited.insert(edit.claim);
+    }
+    for (std::size_t index = 0; index < assessment.claims.size(); ++index) {
+      const Claim& claim = assessment.claims[index];
+      if (!claim.is_flagged() || edited.contains(index)) continue;
       console_.warn(fmt::format("{}left as it is, though doubtful ({:.2f}): {}", place, claim.score,
                                 claim.text));
     }
