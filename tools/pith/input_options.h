@@ -25,7 +25,7 @@ struct JobOptions {
   // A command that offers these adds their flags itself.
   std::optional<std::string> prompt;  ///< The one document, in place of files.
   bool combine = false;               ///< Makes one cluster of all that is not one already.
-  bool omit_failures = false;  ///< A failed record is only reported, and not written.
+  bool omit_failures = false;         ///< A failed record is only reported, and not written.
 };
 
 /// --from, --encoding, --id-field, and the field option of each of `roles`.
