@@ -19,7 +19,7 @@ struct Place {
   std::uint32_t document = 0;
   std::uint32_t offset = 0;
 
-  auto operator<=>(const Place&) const = default;
+  auto operator<=>(const Place&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 inline Place place_of(const ExtractedSentence& sentence) {

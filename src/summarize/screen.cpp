@@ -45,7 +45,9 @@ bool has_learned_phrase(std::string_view sentence, const Wording& source) {
   const std::vector<Word> words = split_words(sentence);
   return std::ranges::any_of(phrases, [&](std::string_view text) {
     const std::vector<Word> phrase = split_words(text);
-    return !std::ranges::search(words, phrase, {}, &Word::text, &Word::text).empty() &&
+    const auto same = [](const Word& left, const Word& right) { return left.text == right.text; };
+    return std::search(words.begin(), words.end(), phrase.begin(), phrase.end(), same) !=
+               words.end() &&
            !source.has(phrase);
   });
 }

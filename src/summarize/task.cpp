@@ -307,6 +307,7 @@ void Task::answer(const std::vector<std::vector<Line>>& results) {
     if (summary.passes > 0) summary.copied_sentences = static_cast<int>(copied);
     if (summary.passes > 0 && copied == std::ssize(lines)) summary.method = SummaryMethod::extract;
     std::vector<std::string> sentences;
+    sentences.reserve(lines.size());
     for (const Line& line : lines) sentences.push_back(line.text);
     summaries.push_back(
         finish_summary(std::move(summary), sentences, source_.documents(), writer_.grounding()));

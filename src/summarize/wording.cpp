@@ -92,18 +92,19 @@ std::string_view Wording::usual_spelling(std::span<const Word> words, std::size_
 
 std::string Wording::with_spaces(std::string_view sentence) const {
   std::string result(sentence);
-  const std::vector<Word> words = split_words(sentence);
-  for (auto word = words.rbegin(); word != words.rend(); ++word) {
-    if (word->text.size() < 7 || word->text.size() > 40 || uses_.contains(word->text)) continue;
-    for (std::size_t cut = 2; cut + 2 < word->text.size(); ++cut) {
-      const Word halves[] = {{word->text.substr(0, cut)}, {word->text.substr(cut)}};
+  std::vector<Word> words = split_words(sentence);
+  std::ranges::reverse(words);  // So that a new space moves no word that is still to come.
+  for (const Word& word : words) {
+    if (word.text.size() < 7 || word.text.size() > 40 || uses_.contains(word.text)) continue;
+    for (std::size_t cut = 2; cut + 2 < word.text.size(); ++cut) {
+      const Word halves[] = {{word.text.substr(0, cut)}, {word.text.substr(cut)}};
       const std::vector<std::size_t> places = find(halves);
       if (places.empty() || gap_before(places[0] + 1) != " ") continue;
-      const std::size_t kept = word->begin + cut;
+      const std::size_t kept = word.begin + cut;
       // Folding may have moved the place of the cut.
-      if (fold_word(sentence.substr(word->begin, cut)) != halves[0].text || kept >= word->end)
+      if (fold_word(sentence.substr(word.begin, cut)) != halves[0].text || kept >= word.end)
         continue;
-      result.replace(kept, word->end - kept, " " + std::string(spelling(places[0] + 1)));
+      result.replace(kept, word.end - kept, " " + std::string(spelling(places[0] + 1)));
       break;
     }
   }
