@@ -16,7 +16,7 @@ namespace pith {
 
 /// What to do with text that is longer than the model's window.
 enum class LongText {
-  automatic,  ///< Whichever measures best, which is `select`.
+  automatic,  ///< The best for most text, which is `select`.
   select,     ///< The sentence scorer reads it all, and the model rewrites what it chose.
   chunk,      ///< The model reads it all in parts, and then its own summaries of them.
   truncate    ///< The model reads the start, as in papers.
