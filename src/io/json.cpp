@@ -55,7 +55,7 @@ class Scanner {
   [[noreturn]] void fail(std::string_view expected) const {
     std::string found = "the end";
     if (position_ < json_.size()) {
-      found = "'";
+      found.assign(1, '\'');
       text::append_code_point(found, text::first_code_point(json_.substr(position_)));
       found = peek() >= '\0' && peek() < ' ' ? "a line break or control character" : found + "'";
     }
