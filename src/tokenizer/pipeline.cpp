@@ -3,10 +3,24 @@
 #include <algorithm>
 #include <map>
 
+#include <unicode/bytestream.h>
+#include <unicode/normalizer2.h>
 #include <unicode/unistr.h>
+
+#include "pith/error.h"
 
 namespace pith::tokenizer {
 namespace {
+
+std::string composed(std::string_view text) {
+  std::string result;
+  icu::StringByteSink<std::string> sink(&result);
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* nfc = icu::Normalizer2::getNFCInstance(status);
+  if (nfc != nullptr) nfc->normalizeUTF8(0, text, sink, nullptr, status);
+  if (U_FAILURE(status) != 0) throw Error(std::string("cannot normalize: ") + u_errorName(status));
+  return result;
+}
 
 /// The added tokens in the order that transformers adds them, which decides the ids of new ones.
 std::vector<AddedToken> gather_added(const Vocabulary& vocabulary, const Settings& settings) {
@@ -84,6 +98,9 @@ Pipeline::Pipeline(Vocabulary vocabulary, const Settings& settings,
 }
 
 std::vector<Token> Pipeline::encode(std::string_view text, SpecialText special) const {
+  // Some systems save "é" as a letter and a mark, which models have hardly seen.
+  const std::string document = special == SpecialText::text ? composed(text) : std::string();
+  if (special == SpecialText::text) text = document;
   std::vector<Token> ids;
   ids.reserve(text.size() / 3);
   in_raw_text_.split(text, special, ids, [&](std::string_view raw) {

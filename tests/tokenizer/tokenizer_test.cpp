@@ -138,6 +138,12 @@ TEST_P(EveryLayout, DamagedFilesAndArbitraryBytesGiveAnErrorOrValidText) {
   }
 }
 
+TEST_P(EveryLayout, ADocumentsAccentsMayBeComposedOrNot) {
+  const auto tokenizer = copy.load();
+  EXPECT_EQ(tokenizer->encode("cafe\u0301 u\u0308ber", SpecialText::text),
+            tokenizer->encode("caf\u00e9 \u00fcber", SpecialText::text));
+}
+
 TEST(Tokenizer, ByteLevelTextComesBackAsItWas) {
   const std::string text = "  Tiếng Việt\r\n東京 </s> 😀 it's\t ";
   const auto tokenizer = Copy("bart", {"tokenizer.json"}).load();
