@@ -15,7 +15,8 @@ namespace pith::tokenizer {
 
 using Token = std::int32_t;
 
-/// What a string such as "</s>" in the text stands for.
+/// What a string such as "</s>" in the text stands for. With `text` it is a document, whose
+/// accents are also composed (NFC).
 enum class SpecialText { token, text };
 
 /// Text to ids and back, as transformers does it. Safe to share between threads.
