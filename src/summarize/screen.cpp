@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/ascii.h"
 #include "summarize/content_words.h"
 #include "summarize/wording.h"
 #include "text/sentences.h"
@@ -9,11 +10,6 @@
 
 namespace pith::summarizing {
 namespace {
-
-/// `list` has a space on both sides of each word.
-bool is_among(std::string_view word, std::string_view list) {
-  return list.find(" " + std::string(word) + " ") != std::string_view::npos;
-}
 
 /// Whether it has a phrase from the margins of the news sites that models were trained on.
 bool has_learned_phrase(std::string_view sentence, const Wording& source) {
@@ -58,7 +54,7 @@ bool ends_early(std::string_view sentence, std::span<const Word> words, const Wo
       sentence.substr(words.back().begin, words.back().end - words.back().begin);
   const std::string_view gap = words.size() < 2 ? "" : sentence.substr(words[words.size() - 2].end);
   if (gap.starts_with(' ') &&
-      is_among(last, " the a an and or but its our their whose than because ")) {
+      io::is_listed(last, " the a an and or but its our their whose than because ")) {
     return true;
   }
   // It announces a list that does not come.
@@ -68,7 +64,7 @@ bool ends_early(std::string_view sentence, std::span<const Word> words, const Wo
   constexpr std::string_view seldom_last =
       " of to in on at by for from with as into about between that which who when if while is are "
       "was were be been has have had will would can could may should not his such very more most ";
-  return is_among(last, seldom_last) &&
+  return io::is_listed(last, seldom_last) &&
          source.goes_on_after(words.last(std::min<std::size_t>(words.size(), 2)));
 }
 
@@ -79,7 +75,7 @@ bool starts_late(std::span<const Word> words, const Wording& source) {
   if (first.find_first_not_of("0123456789") == std::string::npos) {
     return source.follows_abbreviation(start);
   }
-  return is_among(first, " of and or which than is are was were has have ") &&
+  return io::is_listed(first, " of and or which than is are was were has have ") &&
          source.is_inside_sentence(start);
 }
 
