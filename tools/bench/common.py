@@ -1,8 +1,13 @@
-"""What the benchmarks share: where things are, and the data sets."""
+"""What the benchmarks share: where things are, the data sets, and running and timing commands."""
 
 import json
 import os
+import subprocess
 import sys
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +17,7 @@ PITH = Path(os.environ.get("PITH_PROGRAM", ROOT / "build" / "pith"))
 WORK = Path(os.environ.get("PITH_BENCH_DIR", ROOT / "build" / "bench"))
 
 Record = dict[str, Any]
+Command = Sequence[str | Path]
 
 
 def data_folder() -> Path:
@@ -31,3 +37,56 @@ def format_records(records: list[Record]) -> str:
 
 def read_data(name: str) -> list[Record]:
     return parse_records((data_folder() / f"{name}.jsonl").read_text(encoding="utf-8"))
+
+
+def write(name: str, text: str) -> Path:
+    """Writes an input file that outlives the run."""
+    path = WORK / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def pith(arguments: Command, records: list[Record]) -> str:
+    """What the program prints for these records on its standard input."""
+    text = format_records(records)
+    return subprocess.check_output([PITH, *arguments], input=text.encode()).decode()
+
+
+def rouge_each(records: list[Record], metric: str, *options: str) -> list[float]:
+    """Each record's stemmed F-measure, in points."""
+    scored = pith(["rouge", "--stem", "--per-example", "--metrics", metric, *options], records)
+    return [100 * row["pith"]["scores"][metric]["fmeasure"] for row in parse_records(scored)]
+
+
+def seconds_of(command: Command) -> float:
+    """A whole process's time, with nothing around it, for commands that take milliseconds."""
+    start = time.perf_counter()
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def best_seconds(command: Command, repeats: int) -> float:
+    return min(seconds_of(command) for _ in range(repeats))
+
+
+@dataclass(frozen=True)
+class Measurement:
+    output: str
+    seconds: float
+    cpu_seconds: float
+    peak_mb: float
+
+
+def measure(
+    command: Command, text: str = "", environment: Mapping[str, str] | None = None
+) -> Measurement:
+    """Runs a command with `text` on its standard input."""
+    # GNU time starts it, because a child of this large process would begin with its peak memory.
+    with tempfile.NamedTemporaryFile("r") as usage:
+        timed = ["time", "-o", usage.name, "-f", "%U %S %M", *command]
+        start = time.perf_counter()
+        output = subprocess.check_output(timed, input=text, text=True, env=environment)
+        seconds = time.perf_counter() - start
+        user, system, kibibytes = map(float, usage.read().split())
+    return Measurement(output, seconds, user + system, kibibytes * 1024 / 1e6)

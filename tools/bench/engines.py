@@ -5,13 +5,11 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
-import time
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from common import PITH, WORK, format_records, parse_records
+from common import PITH, WORK, format_records, measure, parse_records
 from workloads import Workload
 
 HERE = Path(__file__).parent
@@ -64,19 +62,6 @@ class Outcome:
     work: dict[str, float] = field(default_factory=dict)
 
 
-def measured(
-    command: list[Any], text: str, environment: dict[str, str]
-) -> tuple[str, float, float]:
-    """A command's output, seconds and peak memory in MB."""
-    # GNU time, because a child of this large process would start with its peak.
-    with tempfile.NamedTemporaryFile("r") as peak:
-        start = time.perf_counter()
-        output = subprocess.check_output(
-            ["time", "-o", peak.name, "-f", "%M", *command], input=text, text=True, env=environment
-        )
-        return output, time.perf_counter() - start, int(peak.read()) * 1024 / 1e6
-
-
 def combined(outcomes: list[Outcome]) -> Outcome:
     return Outcome(
         sum(outcome.seconds for outcome in outcomes),
@@ -93,10 +78,11 @@ def run_harness(
         parts = [replace(trial, documents=[document]) for document in trial.documents]
         return combined([run_harness(command, part, extra, variables) for part in parts])
     request = json.dumps(trial.request() | extra)
-    output, seconds, peak = measured(command, request, variables | trial.environment())
-    report = json.loads(output)
-    seconds = seconds if trial.whole_process else report["seconds"]
-    return Outcome(seconds, peak, report["texts"], report["tokens_out"], report.get("work", {}))
+    run = measure(command, request, variables | trial.environment())
+    report = json.loads(run.output)
+    seconds = run.seconds if trial.whole_process else report["seconds"]
+    work = report.get("work", {})
+    return Outcome(seconds, run.peak_mb, report["texts"], report["tokens_out"], work)
 
 
 def pith_command(trial: Trial) -> list[Any]:
@@ -106,10 +92,10 @@ def pith_command(trial: Trial) -> list[Any]:
 
 def run_pith_program(trial: Trial) -> Outcome:
     records = format_records([{"text": prompt} for prompt in trial.prompts()])
-    output, seconds, peak = measured(pith_command(trial), records, trial.environment())
-    results = parse_records(output)
+    run = measure(pith_command(trial), records, trial.environment())
+    results = parse_records(run.output)
     tokens = [len(result["pith"]["token_ids"]) for result in results]
-    return Outcome(seconds, peak, [result["prediction"] for result in results], tokens)
+    return Outcome(run.seconds, run.peak_mb, [result["prediction"] for result in results], tokens)
 
 
 def run_pith(trial: Trial) -> Outcome:

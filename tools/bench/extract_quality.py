@@ -6,10 +6,9 @@ learn from are cross-validated by document, and the others are held out altogeth
 """
 
 import json
-import subprocess
 import sys
 
-from common import PITH, ROOT, WORK, Record, format_records, parse_records, read_data
+from common import ROOT, WORK, Record, format_records, parse_records, pith, read_data
 
 TRAINING = ["train_cnndm", "train_vietnews", "news_cnndm_11refs", "zh_lcsts", "multi_vi"]
 CROSS_VALIDATED = ["long_papers", "long_reports", "long_meetings", "multi_multinews"]
@@ -25,15 +24,6 @@ BUDGETS = {
     "de_klexikon": ["--words", "200"],
 }
 METHODS = "learned lead pacsum centroid kl textrank lexrank tfidf gsg random oracle"
-
-
-def pith(arguments: list[str], records: list[Record]) -> str:
-    return subprocess.run(
-        [PITH, *arguments],
-        input=format_records(records).encode(),
-        stdout=subprocess.PIPE,
-        check=True,
-    ).stdout.decode()
 
 
 def fit(path: str, left_out_fold: int | None) -> None:

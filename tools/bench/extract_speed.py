@@ -1,43 +1,31 @@
 """Whole-process times of `pith extract` beside ots and sumy. Name parts to run only those:
 article, records, large."""
 
-import os
 import random
 import statistics
-import subprocess
 import sys
 import time
 from pathlib import Path
 
-from common import PITH, WORK, Record, format_records, parse_records, read_data
-
-
-def run(command: list[str | Path]) -> tuple[float, int]:
-    """Seconds, and peak memory in bytes."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    if status != 0:
-        sys.exit(f"{command} failed")
-    return seconds, usage.ru_maxrss * 1024
-
-
-def write(name: str, text: str) -> Path:
-    path = WORK / name
-    path.write_text(text, encoding="utf-8")
-    return path
+from common import (
+    PITH,
+    WORK,
+    Record,
+    best_seconds,
+    format_records,
+    measure,
+    parse_records,
+    pith,
+    read_data,
+    seconds_of,
+    write,
+)
 
 
 def sentence_lists() -> list[list[str]]:
     """The sentences of 2,489 different news articles."""
     records = [r for name in ("news_cnndm", "train_cnndm", "news_xsum") for r in read_data(name)]
-    listed = subprocess.run(
-        [PITH, "extract", "--method", "lead", "--all"],
-        input=format_records(records).encode(),
-        stdout=subprocess.PIPE,
-        check=True,
-    ).stdout.decode()
+    listed = pith(["extract", "--method", "lead", "--all"], records)
     return [[s["text"] for s in r["pith"]["sentences"]] for r in parse_records(listed)]
 
 
@@ -48,7 +36,7 @@ def articles() -> list[Record]:
 def one_article() -> None:
     path = write("article.txt", articles()[0]["document"] + "\n")
     commands: list[list[str | Path]] = [[PITH, "extract", path], ["ots", "-r", "9", path]]
-    times = [[run(command)[0] for command in commands] for _ in range(200)]
+    times = [[seconds_of(command) for command in commands] for _ in range(200)]
     ours, theirs = (statistics.median(column) * 1000 for column in zip(*times, strict=True))
     print(f"one article: pith {ours:.2f} ms, ots {theirs:.2f} ms, ratio {ours / theirs:.2f}")
 
@@ -59,9 +47,7 @@ def many_records() -> None:
     records = articles()
     path = write("articles.jsonl", format_records(records))
     for method in ("learned", "textrank", "lexrank"):
-        seconds = min(
-            run([PITH, "extract", "-j", "1", "--method", method, path])[0] for _ in range(7)
-        )
+        seconds = best_seconds([PITH, "extract", "-j", "1", "--method", method, path], 7)
         print(f"pith {method}: {len(records) / seconds:.0f} articles/s ({len(records)} distinct)")
     for method in ("textrank", "lexrank"):
         summarize, sample = sumy_summarizer(method), records[:: len(records) // 100]
@@ -87,26 +73,23 @@ def write_large_inputs() -> None:
 
 
 def large_inputs() -> None:
-    # In a process of its own, since a child's peak memory starts at its parent's.
     if not (WORK / "text_100MB.txt").exists():
-        subprocess.run([sys.executable, __file__, "inputs"], check=True)
+        write_large_inputs()
     for method, name in (
         ("learned", "text_10MB.txt"),
         ("learned", "text_100MB.txt"),
         ("textrank", "sentences_20000.txt"),
         ("lexrank", "sentences_20000.txt"),
     ):
-        seconds, peak = run([PITH, "extract", "--method", method, WORK / name])
-        print(f"{method} on {name}: {seconds:.2f} s, {peak / 1e6:.0f} MB")
+        run = measure([PITH, "extract", "--method", method, WORK / name])
+        print(f"{method} on {name}: {run.seconds:.2f} s, {run.peak_mb:.0f} MB")
 
 
 if __name__ == "__main__":
-    WORK.mkdir(parents=True, exist_ok=True)
     PARTS = {
         "large": large_inputs,
         "article": one_article,
         "records": many_records,
-        "inputs": write_large_inputs,
     }
     for part in sys.argv[1:] or ["large", "article", "records"]:
         PARTS[part]()

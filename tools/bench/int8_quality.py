@@ -2,30 +2,25 @@
 
 import argparse
 import os
-import subprocess
 from statistics import mean, stdev
 
-from common import PITH, Record, format_records, parse_records, read_data
+from common import Record, read_data, rouge_each
 from engines import Trial, run_pith_program
 from workloads import WORKLOADS
 
 ARTICLES = {"t5-small": 489, "bart-large-cnn": 100}
 
 
-def each_rouge(texts: list[str], rows: list[Record], metric: str) -> list[float]:
+def points_each(texts: list[str], rows: list[Record], metric: str) -> list[float]:
     pairs = [
         {"prediction": text, "reference": row["summary"]}
         for text, row in zip(texts, rows, strict=True)
     ]
-    options = ["--compat", "rouge-score", "--stem", "--per-example", "--metrics", metric]
-    output = subprocess.run(
-        [PITH, "rouge", *options], input=format_records(pairs), text=True, capture_output=True
-    ).stdout
-    return [100 * row["pith"]["scores"][metric]["fmeasure"] for row in parse_records(output)]
+    return rouge_each(pairs, metric, "--compat", "rouge-score")
 
 
 def rouge_points(texts: list[str], rows: list[Record], metric: str) -> float:
-    return mean(each_rouge(texts, rows, metric))
+    return mean(points_each(texts, rows, metric))
 
 
 def compare(name: str, threads: int) -> None:
@@ -39,7 +34,7 @@ def compare(name: str, threads: int) -> None:
     print(f"{name}, {len(rows)} articles, {same} summaries the same")
     print(f"  tokens: exact {mean(exact.tokens):.1f}, int8 {mean(int8.tokens):.1f}")
     for metric in ("rouge1", "rouge2"):
-        before, after = (each_rouge(outcome.texts, rows, metric) for outcome in (exact, int8))
+        before, after = (points_each(outcome.texts, rows, metric) for outcome in (exact, int8))
         changes = [new - old for old, new in zip(before, after, strict=True)]
         margin = 1.96 * stdev(changes) / len(changes) ** 0.5
         print(f"  {metric}: exact {mean(before):.2f}, int8 {mean(changes):+.2f} ± {margin:.2f}")

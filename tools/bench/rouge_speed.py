@@ -7,10 +7,9 @@ import random
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from common import PITH, data_folder, format_records, read_data
+from common import PITH, best_seconds, data_folder, format_records, measure, read_data
 
 METRICS = ["rouge1", "rouge2", "rougeL", "rougeLsum"]
 DATA = "rouge_cnndm_simcls"
@@ -44,15 +43,6 @@ RUST_PEER = PEER.format(
 )
 
 
-def best_seconds(command: list[str | Path], repeats: int) -> float:
-    def once() -> float:
-        start = time.perf_counter()
-        subprocess.run(command, check=True, capture_output=True)
-        return time.perf_counter() - start
-
-    return min(once() for _ in range(repeats))
-
-
 def peer_seconds(script: str, path: Path, threads: int) -> float:
     environment = os.environ | {"RAYON_NUM_THREADS": str(threads)}
     return float(subprocess.check_output([sys.executable, "-c", script, path], env=environment))
@@ -79,25 +69,14 @@ def time_one_pair(folder: Path) -> None:
     reference.write_text(row["references"][0].replace("\n", " "))
     pith = best_seconds([PITH, "rouge", candidate, reference, "--stem"], 50)
     files = [f"--prediction_filepattern={candidate}", f"--target_filepattern={reference}"]
-    options = ["--use_stemmer", f"--output_filename={folder / 'scores.csv'}"]
+    options = ["--use_stemmer", "--verbosity=-1", f"--output_filename={folder / 'scores.csv'}"]
     peer = best_seconds([sys.executable, "-m", "rouge_score.rouge", *files, *options], 3)
     print(f"one pair: pith {pith * 1000:.1f} ms, rouge_score {peer:.2f} s, 1/{peer / pith:.0f}")
 
 
-def measure(label: str, *arguments: str | Path) -> None:
-    # A child of this process would inherit its peak memory.
-    command: list[str | Path] = [
-        "/usr/bin/time",
-        "-f",
-        "%e %M",
-        PITH,
-        "rouge",
-        "--stem",
-        *arguments,
-    ]
-    done = subprocess.run(command, check=True, capture_output=True, text=True)
-    seconds, kibibytes = done.stderr.split()[-2:]
-    print(f"{label}: {seconds} s, {int(kibibytes) * 1024 / 1e6:.0f} MB")
+def report(label: str, *arguments: str | Path) -> None:
+    run = measure([PITH, "rouge", "--stem", *arguments])
+    print(f"{label}: {run.seconds:.2f} s, {run.peak_mb:.0f} MB")
 
 
 def measure_many_pairs(folder: Path) -> None:
@@ -108,7 +87,7 @@ def measure_many_pairs(folder: Path) -> None:
             for index in range(count):
                 file.write(f'{{"id": "{index:040}", "pair": {rows[index % len(rows)]}}}\n')
         fields = ["--candidate-field", "pair.0", "--reference-field", "pair.1"]
-        measure(f"{count:,} pairs", path, *fields)
+        report(f"{count:,} pairs", path, *fields)
 
 
 def measure_long_pairs(folder: Path) -> None:
@@ -124,7 +103,7 @@ def measure_long_pairs(folder: Path) -> None:
     ]:
         row = {"candidate": space.join(candidate), "reference": space.join(reference)}
         path.write_text(format_records([row]))
-        measure(f"two texts of 100,000 words, {label}", path, *options)
+        report(f"two texts of 100,000 words, {label}", path, *options)
 
 
 def main() -> None:

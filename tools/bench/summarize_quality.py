@@ -10,8 +10,8 @@ import random
 import statistics
 from pathlib import Path
 
-from common import WORK, Record, format_records, parse_records, read_data
-from extract_quality import FOLDS, fit, fold_weights, pith
+from common import WORK, Record, format_records, parse_records, pith, read_data, rouge_each
+from extract_quality import FOLDS, fit, fold_weights
 from workloads import WORKLOADS
 
 BUDGETS = {"long_papers": 120, "long_reports": 200, "long_meetings": 110, "multi_multinews": 200}
@@ -49,17 +49,13 @@ class Runs:
         return parse_records(path.read_text())
 
 
-def scores(records: list[Record], metric: str = "rouge1") -> list[float]:
-    scored = parse_records(pith(["rouge", "--stem", "--per-example"], records))
-    return [100 * record["pith"]["scores"][metric]["fmeasure"] for record in scored]
-
-
 def mean(records: list[Record], metric: str = "rouge1") -> str:
-    return f"{statistics.fmean(scores(records, metric)):.1f}"
+    return f"{statistics.fmean(rouge_each(records, metric)):.1f}"
 
 
 def gain(records: list[Record], baseline: list[Record]) -> str:
-    differences = [a - b for a, b in zip(scores(records), scores(baseline), strict=True)]
+    ours, theirs = rouge_each(records, "rouge1"), rouge_each(baseline, "rouge1")
+    differences = [a - b for a, b in zip(ours, theirs, strict=True)]
     draw = random.Random(0)
     means = sorted(
         statistics.fmean(draw.choices(differences, k=len(differences))) for _ in range(2000)

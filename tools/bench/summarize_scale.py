@@ -1,10 +1,8 @@
 """How the time and memory of `pith summarize` grow with the text, on one thread."""
 
-import subprocess
 from pathlib import Path
 
-from common import PITH, ROOT, format_records, read_data
-from extract_speed import write
+from common import PITH, ROOT, format_records, measure, read_data, write
 from summarize_quality import parser_for
 from workloads import WORKLOADS
 
@@ -22,11 +20,8 @@ def book(words: int) -> Path:
 
 
 def run(command: list[str | Path]) -> str:
-    # A child of this process would inherit its peak memory, so GNU time starts the command.
-    timed = ["/usr/bin/time", "-f", "%U %S %M", *command]
-    ended = subprocess.run(timed, capture_output=True, text=True, check=True)
-    user, system, kilobytes = map(float, ended.stderr.split()[-3:])
-    return f"{user + system:.2f} CPU seconds, {kilobytes / 1000:.0f} MB"
+    used = measure(command)
+    return f"{used.cpu_seconds:.2f} CPU seconds, {used.peak_mb:.0f} MB"
 
 
 def main() -> None:
