@@ -1,0 +1,11 @@
+// Needs: base text io
+#include "fuzz/readers.h"
+
+namespace pith::fuzz {
+
+const Target lines_target("lines", [](std::string_view input) {
+  check_file(input, Format::lines);
+  io::format_of_start(input);
+});
+
+}  // namespace pith::fuzz

@@ -1,0 +1,10 @@
+// Needs: base text io
+#include "fuzz/readers.h"
+
+namespace pith::fuzz {
+
+const Target markdown_target("markdown", [](std::string_view input) {
+  check_document(parse_document(std::string(input), Format::markdown));
+});
+
+}  // namespace pith::fuzz

@@ -1,0 +1,10 @@
+// Needs: base text io
+#include "fuzz/readers.h"
+
+namespace pith::fuzz {
+
+const Target subtitles_target("subtitles", [](std::string_view input) {
+  check_document(parse_document(std::string(input), Format::subtitles));
+});
+
+}  // namespace pith::fuzz
