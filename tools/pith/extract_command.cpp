@@ -144,13 +144,14 @@ void add_extract_command(CLI::App& app, Console& console) {
   const CLI::Option* method =
       command
           ->add_option("--method", options.method,
-                       "learned (the default), lead, tfidf, textrank, lexrank, pacsum, "
-                       "centroid,\nkl, gsg, random or oracle")
+                       "learned, lead, tfidf, textrank, lexrank, pacsum, centroid, kl, gsg, "
+                       "random, oracle; how to score sentences (default: learned)")
           ->type_name("NAME");
   command->add_option("--query", options.query, "Prefer sentences about this");
   command->add_flag("--combine", arguments->job.combine, "One summary of all the files");
   command->add_flag("--cite", arguments->cite, "In plain output, name each sentence's source");
-  command->add_option("--language", options.language, "Such as en, de or zh (default: detected)");
+  command->add_option("--language", options.language, "Such as en, de or zh (default: detected)")
+      ->type_name("CODE");
   command->add_option("--weights", options.weights, "A file from pith fit")->type_name("FILE");
   command->add_option("--seed", options.seed, "For the random method (default: 0)");
   command->add_flag("--all", options.all, "List every sentence with its score");

@@ -100,14 +100,16 @@ void add_fit_command(CLI::App& app, Console& console) {
   CLI::App* command = app.add_subcommand("fit", description);
   const auto arguments = std::make_shared<Arguments>();
   FitOptions& options = arguments->fit;
-  command->add_option("pairs", arguments->files, "Records with a document and a summary");
+  command->add_option("pairs", arguments->files, "Records with a document and a summary")
+      ->type_name("FILE");
   command->add_option("-o,--output", arguments->output, "Where the weights go")->type_name("FILE");
   add_budget_options(*command, options.budget, "the words of each reference");
   command->add_option("--folds", options.folds, "For cross-validation; 0 skips it (default: 5)")
       ->check(CLI::Range(0, 100).description(""));
   command->add_flag("--from-scratch", options.from_scratch,
                     "Do not start from the built-in weights");
-  command->add_option("--language", options.language, "Such as en, de or zh (default: detected)");
+  command->add_option("--language", options.language, "Such as en, de or zh (default: detected)")
+      ->type_name("CODE");
   command->add_flag("--json", arguments->json, "Report the scores as JSON");
   add_input_options(*command, arguments->input, {io::Role::document, io::Role::reference});
   add_run_options(*command, options.threads, console);

@@ -16,9 +16,9 @@ constexpr const char* examples = R"(Score summaries, and fail if quality dropped
 
 Examples:
   pith rouge -c "the mill closed" -r "the old mill closed"
-  pith rouge out.jsonl --stem                    records with a prediction and a reference
-  pith rouge out.txt gold.txt                    one summary a line
-  pith rouge out.jsonl --baseline main.jsonl     status 1 on a significant drop
+  pith rouge out.jsonl --stem                  # records with a prediction and a reference
+  pith rouge out.txt gold.txt                  # one summary a line
+  pith rouge out.jsonl --baseline main.jsonl   # status 1 on a significant drop
   pith rouge out.jsonl --min rouge2=0.18 --max loops=0 --html report.html
   pith rouge gold.txt --systems a.txt b.txt --compat perl --stem --percent --to latex
 )";
@@ -79,12 +79,15 @@ void add_scoring_options(CLI::App& command, RougeOptions& options) {
       ->allow_extra_args(false)
       ->type_name("LIST");
   command.add_flag("--stem", options.stem, "Porter's stems, or with --language Snowball's");
-  command.add_option("--language", options.language, "For stems, stop words and sentences")
+  command
+      .add_option("--language", options.language,
+                  "Such as en, de or zh, for stems, stop words and sentences")
       ->type_name("CODE");
   add_choice(command, "--compat", options.compat, Compat::rouge_score, {"rouge-score", "perl"},
              "Give that tool's values; both keep only a-z and 0-9");
   add_choice(command, "--multi-ref", options.multi_ref, MultiRef::best,
-             {"best", "best-recall", "pooled"}, "Default: best, or pooled with --compat perl");
+             {"best", "best-recall", "pooled"},
+             "For several references (default: best, or pooled with --compat perl)");
   add_choice(command, "--measure", options.measure, Measure::precision,
              {"precision", "recall", "fmeasure"},
              "What intervals and gates use (default: fmeasure)");
