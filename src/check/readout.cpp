@@ -136,7 +136,7 @@ class Classifier : public Readout {
   }
 
  private:
-  std::size_t width() const { return checkpoint_.architecture.width; }
+  std::size_t width() const { return checkpoint_.architecture.decoder.width; }
 
   const Checkpoint& checkpoint_;
   std::vector<Label> labels_;

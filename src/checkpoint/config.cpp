@@ -1,5 +1,6 @@
 #include "checkpoint/config.h"
 
+#include <algorithm>
 #include <climits>
 #include <vector>
 
@@ -82,6 +83,14 @@ int Config::size(std::string_view key, int most, std::optional<int> fallback) co
   const int value = get(key, fallback.value_or(0));
   if (value < 1 || value > most) throw refuse(key, fmt::format("must be from 1 to {}", most));
   return value;
+}
+
+void Config::allow_only(std::string_view key,
+                        std::initializer_list<std::string_view> harmless) const {
+  const std::optional<std::string> value = spelling(key);
+  if (value && std::ranges::find(harmless, *value) == harmless.end()) {
+    throw refuse(key, "pith does not implement it");
+  }
 }
 
 std::optional<std::string> Config::spelling(std::string_view key) const {

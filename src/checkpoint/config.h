@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <string>
@@ -31,6 +32,9 @@ class Config {
 
   /// A count from 1 to `most`, which must be there unless it has a fallback.
   int size(std::string_view key, int most, std::optional<int> fallback = std::nullopt) const;
+
+  /// Refuses a setting that pith lacks, unless it is absent or its JSON text is one of `harmless`.
+  void allow_only(std::string_view key, std::initializer_list<std::string_view> harmless) const;
 
   /// The setting as JSON text, or nothing.
   std::optional<std::string> spelling(std::string_view key) const;

@@ -33,6 +33,14 @@ Job::Job(const model::Transformer& model, Task task)
   for (Searching& searching : searches_) searching.search->start();
 }
 
+std::size_t Job::bytes() const {
+  const Settings& settings = *task_.settings;
+  // A summary is short beside its document, but a short prompt may be continued at length.
+  const std::size_t written =
+      settings.continues_input ? searches_.size() * settings.max_new_tokens / 2 : 0;
+  return context_.bytes() + written * context_.token_bytes();
+}
+
 bool Job::is_over() const {
   return error_ || std::all_of(searches_.begin(), searches_.end(), [](const Searching& searching) {
            return searching.search->running().empty();

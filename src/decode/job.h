@@ -19,6 +19,8 @@ class Job {
   model::Context& context() { return context_; }
   /// The rows that it needs in a pass, without drafts.
   std::size_t rows() const { return searches_.size() * task_.settings->beams; }
+  /// About how much memory its keys and values take while it runs.
+  std::size_t bytes() const;
   bool is_over() const;
 
   /// Adds its queries for the next pass, whose logits start at `first_row`, and returns the row

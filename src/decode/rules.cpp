@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "kernels/instruction_set.h"
 
@@ -86,6 +87,24 @@ class BadWords : public Rule {
   const Settings& settings_;
 };
 
+/// Shows a rule the prompt before each sequence.
+class AfterPrompt : public Rule {
+ public:
+  AfterPrompt(std::unique_ptr<Rule> rule, Tokens prompt)
+      : rule_(std::move(rule)), whole_(prompt.begin(), prompt.end() - 1), before_(whole_.size()) {}
+
+  void apply(Tokens sequence, std::span<float> scores) override {
+    whole_.resize(before_);
+    whole_.insert(whole_.end(), sequence.begin(), sequence.end());
+    rule_->apply(whole_, scores);
+  }
+
+ private:
+  std::unique_ptr<Rule> rule_;
+  std::vector<Token> whole_;
+  std::size_t before_;
+};
+
 class MinimumLength : public Rule {
  public:
   explicit MinimumLength(const Settings& settings) : settings_(settings) {}
@@ -144,6 +163,9 @@ std::vector<std::unique_ptr<Rule>> make_rules(const Settings& settings, Tokens i
     rules.push_back(std::make_unique<NoInputNgram>(settings.encoder_no_repeat_ngram_size, input));
   }
   if (!settings.bad_words.empty()) rules.push_back(std::make_unique<BadWords>(settings));
+  if (settings.continues_input) {
+    for (auto& rule : rules) rule = std::make_unique<AfterPrompt>(std::move(rule), input);
+  }
   if (settings.min_new_tokens > 0) rules.push_back(std::make_unique<MinimumLength>(settings));
   if (settings.filter) rules.push_back(std::make_unique<Filtered>(settings));
   return rules;

@@ -37,7 +37,7 @@ bool Scheduler::has_room() const {
   const auto count = [&](const auto& jobs) {
     for (const auto& job : jobs) {
       rows += job->rows();
-      bytes += job->context().bytes();
+      bytes += job->bytes();
     }
   };
   count(live_);
@@ -70,7 +70,7 @@ void Scheduler::admit() {
       tokens += context.input().size();
     }
     rows += live_[index]->rows();
-    bytes += live_[index]->context().bytes();
+    bytes += live_[index]->bytes();
   }
   if (!group.empty()) forward_.encode(group);
 }

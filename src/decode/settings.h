@@ -20,11 +20,17 @@ using TokenFilter = std::function<bool(std::span<const Token> sequence, Token ne
 /// How to search, with nothing left unset. Each default turns its setting off.
 struct Settings {
   Token start_token = 0;
+  /// The input is a prompt that ends with the start token. Penalties and bans then count it too.
+  bool continues_input = false;
   std::vector<Token> end_tokens{};
   std::optional<Token> forced_first{};
   std::optional<Token> forced_last{};
   int max_new_tokens = 256;
   int min_new_tokens = 0;
+  /// A checkpoint's limits on prompt and new tokens together. The engine turns them into the two
+  /// above for each prompt.
+  std::optional<int> max_length{};
+  std::optional<int> min_length{};
   int results = 1;
 
   int beams = 1;

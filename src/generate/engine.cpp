@@ -1,9 +1,12 @@
 #include "generate/engine.h"
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 
 #include <fmt/core.h>
+
+#include "generate/settings.h"
 
 namespace pith {
 namespace {
@@ -42,7 +45,7 @@ Engine::Engine(const ModelOptions& options)
 std::size_t Engine::window(std::optional<int> asked) const {
   const model::Architecture& shape = checkpoint.architecture;
   const auto least = static_cast<int>(frame_size()) + 1;
-  const int most = shape.max_positions.value_or(longest_input);
+  const int most = std::min(shape.reader().max_positions.value_or(longest_input), longest_input);
   if (!asked) {
     const std::size_t trained =
         shape.window ? *shape.window : checkpoint.tokenizer->window().value_or(512);
@@ -57,24 +60,34 @@ std::size_t Engine::window(std::optional<int> asked) const {
 
 void Engine::submit(Request request) {
   const tokenizer::Tokenizer& tokenizer = *checkpoint.tokenizer;
-  const decode::Settings& settings = *request.settings;
-  std::vector<tokenizer::Token> input = tokenizer.frame(request.ids, request.window);
+  const auto kept = request.ids.first(std::min(request.ids.size(), request.window));
+  std::vector<tokenizer::Token> input = request.framed
+                                            ? std::vector(kept.begin(), kept.end())
+                                            : tokenizer.frame(request.ids, request.window);
+  if (input.empty()) throw Error("the tokenizer leaves nothing of the prompt");
   for (const tokenizer::Token token : input) {
     if (token >= checkpoint.architecture.vocabulary) {
       throw Error(fmt::format("the text holds token {}, but {} has embeddings for only {} tokens",
                               token, files.name(), checkpoint.architecture.vocabulary));
     }
   }
+  std::shared_ptr<const decode::Settings> own;
+  if (request.settings->continues_input) {
+    own = std::make_shared<decode::Settings>(settings_for_prompt(
+        *request.settings, input, checkpoint.architecture.decoder.max_positions.value_or(0)));
+  }
+  const decode::Settings& settings = own ? *own : *request.settings;
+  const std::size_t offered = request.ids.size() + (request.framed ? 0 : frame_size());
   Generation generation{
       .sequences = {},
       .input_tokens = static_cast<int>(input.size()),
-      .dropped_tokens = static_cast<int>(request.ids.size() + frame_size() - input.size()),
+      .dropped_tokens = static_cast<int>(offered - input.size()),
       .unknown_tokens =
           static_cast<int>(std::count(input.begin(), input.end(), tokenizer.unknown())),
       .max_new_tokens = settings.max_new_tokens,
       .seed = settings.sample ? std::optional(settings.seed) : std::nullopt,
   };
-  auto finish = [&, generation, on_result = std::move(request.on_result)](
+  auto finish = [&, own, generation, on_result = std::move(request.on_result)](
                     const std::vector<decode::Hypothesis>& results) mutable {
     for (const decode::Hypothesis& result : results) {
       generation.sequences.push_back(sequence_of(result, settings, tokenizer));

@@ -23,6 +23,8 @@ struct Request {
   std::function<void(Generation)> on_result;
   std::function<void(const Error&)> on_error;
   std::function<void(std::span<const tokenizer::Token>)> on_progress{};
+  /// The ids are the model's whole input already, as a chat format's are.
+  bool framed = false;
 };
 
 /// What a Model holds: a checkpoint, its packed weights, and the scheduler that runs them.
@@ -30,6 +32,7 @@ struct Engine {
   explicit Engine(const ModelOptions& options);
 
   /// The longest input: `asked` if the model can read that much, or else what it was trained on.
+  /// What a decoder-only model writes must fit in with it.
   std::size_t window(std::optional<int> asked) const;
   /// How many start and end tokens frame an input.
   std::size_t frame_size() const { return checkpoint.tokenizer->frame({}).size(); }

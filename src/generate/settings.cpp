@@ -39,8 +39,15 @@ void refuse_unimplemented(const Config& config) {
        {"begin_suppress_tokens", "constraints", "dola_layers", "exponential_decay_length_penalty",
         "force_words_ids", "renormalize_logits", "sequence_bias", "stop_strings", "top_h",
         "watermarking_config"}) {
-    const std::string value = config.spelling(key).value_or("false");
-    if (value != "false" && value != "[]") throw config.refuse(key, "pith does not implement it");
+    config.allow_only(key, {"false", "[]"});
+  }
+}
+
+/// An encoder-decoder's max_length and min_length count the start token.
+void read_whole_lengths(const Config& config, DecodingOptions& options) {
+  if (const auto length = config.find<int>("max_length")) options.max_new_tokens = *length - 1L;
+  if (const auto length = config.find<int>("min_length")) {
+    options.min_new_tokens = std::max(*length, 1) - 1;
   }
 }
 
@@ -49,11 +56,6 @@ void read_options(const Config& config, DecodingOptions& options) {
   const auto read = [&]<typename Value>(std::string_view key, std::optional<Value>& option) {
     if (const std::optional<Value> value = config.find<Value>(key)) option = value;
   };
-  // These two count the start token.
-  if (const auto length = config.find<int>("max_length")) options.max_new_tokens = *length - 1L;
-  if (const auto length = config.find<int>("min_length")) {
-    options.min_new_tokens = std::max(*length, 1) - 1;
-  }
   read("max_new_tokens", options.max_new_tokens);
   read("min_new_tokens", options.min_new_tokens);
   read("num_beams", options.num_beams);
@@ -88,11 +90,13 @@ void check_ranges(const DecodingOptions& options) {
               most_new_tokens);
 }
 
-DecodingOptions checkpoint_options(const Config& generation, const std::optional<Config>& task) {
+DecodingOptions checkpoint_options(const Checkpoint& checkpoint,
+                                   const std::optional<Config>& task) {
   DecodingOptions options;
-  for (const std::optional<Config>& config : {std::optional(generation), task}) {
+  for (const std::optional<Config>& config : {std::optional(checkpoint.generation), task}) {
     if (!config) continue;
     refuse_unimplemented(*config);
+    if (!checkpoint.architecture.decoder_only()) read_whole_lengths(*config, options);
     read_options(*config, options);
   }
   try {
@@ -125,10 +129,16 @@ void read_tokens(const Checkpoint& checkpoint, Settings& settings) {
   if (!start) start = token("decoder_start_token_id", checkpoint.config);
   if (!start) start = token("bos_token_id", config);
   if (!start) start = token("pad_token_id", config);
-  if (!start) throw config.refuse("decoder_start_token_id", "decoding needs it");
-  settings.start_token = *start;
+  const Config decoder = checkpoint.config.section("decoder").value_or(checkpoint.config);
+  if (!start) start = token("bos_token_id", decoder);
+  settings.continues_input = checkpoint.architecture.decoder_only();
+  if (!start && !settings.continues_input) {
+    throw config.refuse("decoder_start_token_id", "decoding needs it");
+  }
+  settings.start_token = start.value_or(0);
   settings.end_tokens = tokens("eos_token_id", config);
   if (settings.end_tokens.empty()) settings.end_tokens = tokens("eos_token_id", checkpoint.config);
+  if (settings.end_tokens.empty()) settings.end_tokens = tokens("eos_token_id", decoder);
   settings.forced_first = token("forced_bos_token_id", config);
   if (!settings.forced_first && config.get("force_bos_token_to_be_generated", false)) {
     settings.forced_first = token("bos_token_id", config);
@@ -156,7 +166,8 @@ void add_bad_words(const Checkpoint& checkpoint, const DecodingOptions& options,
 
 void settle_lengths(const Checkpoint& checkpoint, const DecodingOptions& options,
                     Settings& settings) {
-  const int positions = checkpoint.architecture.max_positions.value_or(most_new_tokens);
+  const int positions = std::min(
+      checkpoint.architecture.decoder.max_positions.value_or(most_new_tokens), most_new_tokens);
   check_range("max_new_tokens", options.max_new_tokens, 1, positions);
   check_range("min_new_tokens", options.min_new_tokens, 0, positions);
   // A minimum that the user set outranks a limit that they did not, and leaves room to finish.
@@ -164,6 +175,19 @@ void settle_lengths(const Checkpoint& checkpoint, const DecodingOptions& options
     settings.max_new_tokens = settings.min_new_tokens + 64;
   }
   settings.max_new_tokens = std::min(settings.max_new_tokens, positions);
+}
+
+/// A decoder-only model's max_length and min_length hold where no count of new tokens is set.
+void settle_prompt_lengths(const Config& generation, const DecodingOptions& options,
+                           const DecodingOptions& defaults, Settings& settings) {
+  if (!options.min_new_tokens && !defaults.min_new_tokens) {
+    settings.min_length = generation.find<int>("min_length");
+  }
+  // Older versions of transformers saved their own default of 20 as if it had been chosen.
+  if (!options.max_new_tokens && !options.min_new_tokens && !defaults.max_new_tokens &&
+      generation.get("max_length", 20) != 20) {
+    settings.max_length = generation.find<int>("max_length");
+  }
 }
 
 void settle_strategy(const DecodingOptions& options, const DecodingOptions& defaults,
@@ -203,7 +227,7 @@ void DecodingOptions::check() const {
 Settings resolve_settings(const Checkpoint& checkpoint, const DecodingOptions& options,
                           const std::optional<Config>& task) {
   options.check();
-  const DecodingOptions defaults = checkpoint_options(checkpoint.generation, task);
+  const DecodingOptions defaults = checkpoint_options(checkpoint, task);
   Settings settings;
   const auto settle = [&]<typename Value>(auto DecodingOptions::*option, Value& setting) {
     setting = static_cast<Value>((options.*option).value_or((defaults.*option).value_or(setting)));
@@ -223,7 +247,35 @@ Settings resolve_settings(const Checkpoint& checkpoint, const DecodingOptions& o
   read_tokens(checkpoint, settings);
   add_bad_words(checkpoint, options, settings);
   settle_lengths(checkpoint, options, settings);
+  if (settings.continues_input) {
+    settle_prompt_lengths(checkpoint.generation, options, defaults, settings);
+  }
   settle_strategy(options, defaults, settings);
+  return settings;
+}
+
+Settings settings_for_prompt(Settings settings, std::span<const Token> prompt, int positions) {
+  const auto length = static_cast<int>(prompt.size());
+  settings.start_token = prompt.back();
+  if (length > 1) settings.forced_first.reset();
+  if (settings.min_length)
+    settings.min_new_tokens = std::max(*settings.min_length, length) - length;
+  if (settings.max_length) {
+    if (*settings.max_length <= length) {
+      throw Error(fmt::format("the prompt has {} tokens, and the checkpoint's max_length is {}",
+                              length, *settings.max_length),
+                  "set `max_new_tokens`");
+    }
+    settings.max_new_tokens = std::min(*settings.max_length - length, most_new_tokens);
+  }
+  // The last token that is written is never read, so it needs no position.
+  const int room = positions - length + 1;
+  if (settings.min_new_tokens > room) {
+    throw Error(
+        fmt::format("a prompt of {} tokens leaves the model room for only {} more", length, room),
+        "lower `min_new_tokens` or `max_input_tokens`");
+  }
+  settings.max_new_tokens = std::min(settings.max_new_tokens, room);
   return settings;
 }
 

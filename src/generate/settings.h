@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "decode/settings.h"
 #include "generate/checkpoint.h"
@@ -11,5 +12,9 @@ namespace pith {
 /// The user's options over `task`'s settings, over the checkpoint's own, over the built-in ones.
 decode::Settings resolve_settings(const Checkpoint& checkpoint, const DecodingOptions& options,
                                   const std::optional<checkpoint::Config>& task = std::nullopt);
+
+/// The settings with which a decoder-only model of so many `positions` goes on from `prompt`.
+decode::Settings settings_for_prompt(decode::Settings settings,
+                                     std::span<const tokenizer::Token> prompt, int positions);
 
 }  // namespace pith

@@ -55,6 +55,7 @@ InstructionSet loops(const char* name, bool byte_dot) {
           .attend = attend,
           .attend_path = attend_path,
           .normalize = normalize,
+          .rotate = rotate,
           .log_softmax = log_softmax,
           .exponentiate = exponentiate,
           .top_k = top_k};

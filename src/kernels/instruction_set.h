@@ -28,6 +28,8 @@ struct InstructionSet {
   void (*attend)(const AttentionTask& task);
   void (*attend_path)(const PathAttentionTask& task);
   void (*normalize)(const float* row, int size, const Norm& norm, float* output);
+  /// Turns value i and value i + size / 2 by the angle whose sine and cosine `waves` has there.
+  void (*rotate)(float* head, int size, const float* waves);
 
   /// Turns scores into log-probabilities, in place.
   void (*log_softmax)(float* scores, int size);

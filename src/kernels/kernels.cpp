@@ -21,12 +21,12 @@ int share_start(int size, std::size_t part, int parts) {
 }  // namespace
 
 std::size_t KeyValues::bytes(const Heads& heads) const {
-  return heads.count * (PackedMatrix{nullptr, format, tokens, heads.size}.bytes() +
-                        PackedMatrix{nullptr, format, heads.size, tokens}.bytes());
+  return heads.key_count() * (PackedMatrix{nullptr, format, tokens, heads.size}.bytes() +
+                              PackedMatrix{nullptr, format, heads.size, tokens}.bytes());
 }
 
 PackedMatrix KeyValues::keys(const Heads& heads, int head) const {
-  return {data + bytes(heads) / heads.count * head, format, tokens, heads.size};
+  return {data + bytes(heads) / heads.key_count() * head, format, tokens, heads.size};
 }
 
 PackedMatrix KeyValues::values(const Heads& heads, int head) const {
@@ -126,50 +126,74 @@ void Kernels::normalize(const Rows& input, const Norm& norm, Rows output) {
   });
 }
 
+void Kernels::rotate(Rows projected, const Heads& heads, const Rows& waves, const Norm& query_norm,
+                     const Norm& key_norm) {
+  for_each_row(projected, [&](int row, int) {
+    float* head = projected.row(row).data();
+    for (int index = 0; index < heads.count + heads.key_count(); ++index, head += heads.size) {
+      const Norm& norm = index < heads.count ? query_norm : key_norm;
+      if (norm.weight != nullptr) loops_.normalize(head, heads.size, norm, head);
+      loops_.rotate(head, heads.size, waves.row(row).data());
+    }
+  });
+}
+
 void Kernels::remember(const Rows& keys_values, const Heads& heads,
                        std::span<const Segment> segments) {
-  const std::ptrdiff_t stride = keys_values.outerStride();
-  pool_.run(segments.size() * heads.count, [&](std::size_t task, int) {
-    const Segment& segment = segments[task / heads.count];
-    const auto head = static_cast<int>(task % heads.count);
-    const float* first = keys_values.row(segment.first_row).data() + head * heads.size;
-    const PackedMatrix keys = segment.memory.keys(heads, head);
-    const PackedMatrix values = segment.memory.values(heads, head);
-    loops_.pack({first, stride, 1}, keys, const_cast<std::byte*>(keys.data));
-    loops_.pack({first + heads.width(), 1, stride}, values, const_cast<std::byte*>(values.data));
+  const Strided<const float> rows = reading(keys_values);
+  // A task packs one head's keys or its values.
+  const std::size_t parts = 2 * heads.key_count();
+  pool_.run(segments.size() * parts, [&](std::size_t task, int) {
+    const Segment& segment = segments[task / parts];
+    const auto part = static_cast<int>(task % parts);
+    const float* first = rows[segment.first_row] + part * heads.size;
+    const bool keys = part < heads.key_count();
+    const PackedMatrix packed = keys ? segment.memory.keys(heads, part)
+                                     : segment.memory.values(heads, part - heads.key_count());
+    loops_.pack(keys ? PackSource{first, rows.stride, 1} : PackSource{first, 1, rows.stride},
+                packed, const_cast<std::byte*>(packed.data));
   });
 }
 
 void Kernels::attend(const Rows& queries, const Heads& heads, std::span<const Segment> segments,
-                     PositionBias bias, Rows output) {
+                     const Attending& how, Rows output) {
   // With more threads than heads, a long document's queries are shared out too.
-  const auto whole_tasks = static_cast<int>(segments.size()) * heads.count;
-  const int parts = queries.rows() > 64 ? divide_up(4 * pool_.size(), whole_tasks) : 1;
+  const int key_heads = heads.key_count();
+  const auto whole_tasks = static_cast<int>(segments.size()) * key_heads;
+  const int parts =
+      queries.rows() > 64 ? divide_up((how.causal ? 8 : 4) * pool_.size(), whole_tasks) : 1;
   pool_.run(whole_tasks * parts, [&](std::size_t task, int thread) {
-    const Segment& segment = segments[task / parts / heads.count];
-    const auto head = static_cast<int>(task / parts % heads.count);
-    const int first = share_start(segment.rows, task % parts, parts);
-    const PackedMatrix keys = segment.memory.keys(heads, head);
-    const PackedMatrix values = segment.memory.values(heads, head);
+    const Segment& segment = segments[task / parts / key_heads];
+    const auto key_head = static_cast<int>(task / parts % key_heads);
+    const int head = key_head * heads.group;
+    const std::size_t part = parts - 1 - task % parts;  // Later rows may see more, so they lead.
+    const int first = share_start(segment.rows, part, parts);
+    const int row = segment.first_row + first;
+    const PackedMatrix keys = segment.memory.keys(heads, key_head);
+    const PackedMatrix values = segment.memory.values(heads, key_head);
     loops_.attend({
-        .queries = reading(queries).from(segment.first_row + first, head * heads.size),
-        .rows = share_start(segment.rows, task % parts + 1, parts) - first,
+        .queries = reading(queries).from(row, head * heads.size),
+        .rows = share_start(segment.rows, part + 1, parts) - first,
+        .group = heads.group,
+        .visible = keys.columns - (how.causal ? segment.rows - first - 1 : 0),
         .keys = keys,
         .values = values,
         .scale = heads.scale,
-        .bias = bias.first != nullptr ? bias[head] - first : nullptr,
-        .output = writing(output).from(segment.first_row + first, head * heads.size),
+        .bias = how.bias.first != nullptr ? how.bias[head] - first : nullptr,
+        .output = writing(output).from(row, head * heads.size),
+        .joint_scores = how.prompt_scores.first != nullptr ? how.prompt_scores.from(row, head)
+                                                           : how.prompt_scores,
         .scratch = scratch_[thread].at_least<float>(
-            tile_rows * (keys.padded_columns() + values.padded_columns())),
+            tile_rows * (keys.padded_columns() + 2 * values.padded_columns())),
     });
   });
 }
 
 void Kernels::attend_paths(const Rows& projected, const Heads& heads, std::span<const Path> paths,
-                           std::size_t offset, PositionBias bias, Rows output) {
+                           std::size_t offset, const Attending& how, Rows output) {
   // All are stored first, since a drafted token attends to other rows of the same pass.
   for_each_row(projected, [&](int row, int) {
-    std::copy_n(projected.row(row).data() + heads.width(), 2 * heads.width(),
+    std::copy_n(projected.row(row).data() + heads.width(), 2 * heads.key_width(),
                 paths[row].back() + offset);
   });
   // Neighbouring rows share most of their paths, so they stay on one thread.
@@ -184,12 +208,12 @@ void Kernels::attend_paths(const Rows& projected, const Heads& heads, std::span<
           .slots = paths[row].data(),
           .offset = offset,
           .length = length,
-          .heads = heads.count,
-          .head_size = heads.size,
-          .scale = heads.scale,
-          .bias = bias.first != nullptr ? bias.from(0, 1 - length) : bias,
+          .heads = heads,
+          .bias = how.bias.first != nullptr ? how.bias.from(0, 1 - length) : how.bias,
+          .prompt_scores = how.prompt_scores.first != nullptr ? how.prompt_scores[row] : nullptr,
           .output = output.row(row).data(),
-          .scratch = scratch_[thread].at_least<float>(heads.count * round_up(length, column_group)),
+          .scratch =
+              scratch_[thread].at_least<float>(heads.count * round_up(length + 1, column_group)),
       });
     }
   });

@@ -9,15 +9,6 @@
 
 namespace pith::kernels {
 
-struct Heads {
-  int count = 0;
-  int size = 0;
-  /// Multiplies each dot product.
-  float scale = 1;
-
-  int width() const { return count * size; }
-};
-
 /// One document's keys and values in one layer, packed head by head. Owns nothing.
 struct KeyValues {
   std::byte* data = nullptr;
@@ -42,6 +33,16 @@ using Path = std::span<float* const>;
 /// Head h adds bias[h][key position - query position] to its scores; null for none.
 using PositionBias = Strided<const float>;
 
+/// What attention does beyond weighing every key by its dot product.
+struct Attending {
+  PositionBias bias{};
+  /// A segment's rows are the last of its memory's tokens, and none sees a later one.
+  bool causal = false;
+  /// [rows x heads]. With these, attend_paths() goes on from attend()'s output, so that the two
+  /// make one softmax over a prompt and what was written after it.
+  Strided<float> prompt_scores{};
+};
+
 /// The operations of a transformer, shared out over a pool's threads. A row's result has the same
 /// bits whatever the other rows and the number of threads.
 class Kernels {
@@ -55,16 +56,20 @@ class Kernels {
   void linear(const Rows& input, const PackedMatrix& weights, const Epilogue& epilogue, Rows output,
               bool maybe_sparse = false);
   void normalize(const Rows& input, const Norm& norm, Rows output);
+  /// Turns each query and key head of `projected` by its row of `waves`, [sines | cosines]. Norms
+  /// that have weights are applied to each head first.
+  void rotate(Rows projected, const Heads& heads, const Rows& waves, const Norm& query_norm,
+              const Norm& key_norm);
 
   /// Fills each segment's memory from its rows of `keys_values`, [keys | values].
   void remember(const Rows& keys_values, const Heads& heads, std::span<const Segment> segments);
-  /// Each row attends to all of its segment's memory.
+  /// Each row attends to its segment's memory.
   void attend(const Rows& queries, const Heads& heads, std::span<const Segment> segments,
-              PositionBias bias, Rows output);
+              const Attending& how, Rows output);
   /// Each row of `projected`, [queries | keys | values], stores its keys and values at `offset`
   /// in the last slot of its path, and attends to the whole path.
   void attend_paths(const Rows& projected, const Heads& heads, std::span<const Path> paths,
-                    std::size_t offset, PositionBias bias, Rows output);
+                    std::size_t offset, const Attending& how, Rows output);
 
  private:
   /// Calls `action(row, thread)`, on several threads if the rows are worth it.

@@ -79,17 +79,36 @@ struct PackSource {
   std::ptrdiff_t depth_stride;
 };
 
-/// One head's attention from some queries to all of a document's keys.
+struct Heads {
+  int count = 0;
+  int size = 0;
+  /// Multiplies each dot product.
+  float scale = 1;
+  /// How many neighbouring query heads share their keys and values.
+  int group = 1;
+
+  int width() const { return count * size; }
+  int key_count() const { return count / group; }
+  int key_width() const { return key_count() * size; }
+};
+
+/// Attention from some queries to one head of a document's keys.
 struct AttentionTask {
+  /// Each row has `group` query heads side by side, and so has the output.
   Strided<const float> queries;
   int rows;
+  int group;
+  /// Row r sees no more than `visible + r` keys.
+  int visible;
   PackedMatrix keys;    // [head size x tokens]
   PackedMatrix values;  // [tokens x head size]
   float scale;
   /// Row r adds bias[key - r] to its scores; null for none.
   const float* bias;
   Strided<float> output;
-  /// tile_rows * (keys.padded_columns() + values.padded_columns()) floats.
+  /// Gets, for each row and head, the score of one key that weighs as much as all; null for none.
+  Strided<float> joint_scores;
+  /// tile_rows * (keys.padded_columns() + 2 * values.padded_columns()) floats.
   float* scratch;
 };
 
@@ -100,13 +119,13 @@ struct PathAttentionTask {
   float* const* slots;
   std::size_t offset;
   int length;
-  int heads;
-  int head_size;
-  float scale;
+  Heads heads;
   /// Head h adds bias[h][key] to its scores; null for none.
   Strided<const float> bias;
+  /// If not null, the prompt is one more key: these are its scores, and `output` holds its values.
+  const float* prompt_scores;
   float* output;
-  /// heads * round_up(length, column_group) floats.
+  /// heads.count * round_up(length + 1, column_group) floats.
   float* scratch;
 };
 

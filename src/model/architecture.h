@@ -1,35 +1,31 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "checkpoint/config.h"
 #include "kernels/tasks.h"
 
 namespace pith::model {
 
-/// Where a family keeps its tensors, less ".weight" and ".bias". {stack} is "encoder" or
-/// "decoder", and {layer} a number. An empty name is a part that the family lacks.
+/// Where a family keeps a stack's tensors, less the stack's root and ".weight" or ".bias". {layer}
+/// is a number. An empty name is a part that the family lacks.
 struct TensorNames {
+  /// Without a name of their own, keys and values are in the tensor named before them.
   struct Attention {
-    std::string_view prefix, query, key, value, output, norm;
+    std::string_view prefix{}, query{}, key{}, value{}, output{}, norm{}, query_norm{}, key_norm{};
   };
+  /// `up` is the one with the activation.
   struct FeedForward {
-    std::string_view encoder_prefix, decoder_prefix, up, gate, down, norm;
+    std::string_view prefix{}, up{}, gate{}, down{}, norm{};
   };
 
-  std::string_view shared_embedding, embedding, positions, position_bias;
-  std::string_view embedding_norm, final_norm;
-  Attention self_attention, cross_attention;
-  FeedForward feed_forward;
-  std::string_view head, head_bias;
-};
-
-struct StackShape {
-  int layers = 0;
-  int heads = 0;
-  int head_size = 0;
-  int feed_forward = 0;
+  std::string_view embedding{}, positions{}, position_bias{}, token_types{};
+  std::string_view embedding_norm{}, final_norm{};
+  Attention self_attention{}, cross_attention{};
+  FeedForward feed_forward{};
 };
 
 /// T5's positions: a learned bias for each bucket of distances.
@@ -41,31 +37,78 @@ struct RelativePositions {
   int bucket(int offset, bool bidirectional) const;
 };
 
-/// All that the one forward pass needs to know about a model. A family is a function that fills
-/// this in from config.json.
-struct Architecture {
-  int vocabulary = 0;
+struct Biases {
+  /// Without one, a norm also leaves the mean alone.
+  bool norms = false;
+  bool attention_input = false;
+  bool attention_output = false;
+  bool feed_forward = false;
+};
+
+/// An encoder or a decoder.
+struct StackShape {
+  int layers = 0;
   int width = 0;
-  StackShape encoder{};
-  StackShape decoder{};
+  kernels::Heads heads{};
+  int feed_forward = 0;
 
   bool norm_first = false;
-  /// Without them, norms also leave the mean alone.
-  bool biases = false;
-  bool scaled_attention = false;
+  Biases biases{};
   float epsilon = 0;
   kernels::Activation activation = kernels::Activation::relu;
   float embedding_scale = 1;
-  float output_scale = 1;
+  int token_types = 0;
 
-  std::optional<RelativePositions> relative_positions{};
-  /// Learned positions end here, for input and output alike.
   std::optional<int> max_positions{};
   int first_position_row = 0;
+  /// It takes the row before the first, and is not counted.
+  std::optional<int> padding_token{};
+  /// Positions are fixed sines and cosines, which a checkpoint may leave out.
+  bool sinusoids = false;
+  std::optional<RelativePositions> relative_positions{};
+  /// The angle by which each pair of a head's values turns from one position to the next.
+  std::vector<float> rotation{};
+
+  std::string root{};
+  TensorNames names{};
+  /// Its layers' matrices are stored as [inputs x outputs].
+  bool transposed = false;
+};
+
+/// What turns the decoder's output into logits. Names are whole, less ".weight" but for `bias`.
+struct HeadShape {
+  std::string weights{};
+  std::string bias{};
+  /// Whether the embedding serves where the checkpoint has no head.
+  bool tied = true;
+  float scale = 1;
+  /// BERT's layer and norm before the head.
+  std::string transform{}, transform_norm{};
+  kernels::Activation transform_activation = kernels::Activation::none;
+};
+
+/// Another spelling to try for a tensor that a checkpoint lacks.
+struct Alias {
+  std::string usual, other;
+};
+
+/// All that the one forward pass needs to know about a model. A family is a function that fills
+/// this in from config.json.
+struct Architecture {
+  /// The decoder reads the input too, as a prompt.
+  bool decoder_only() const { return encoder.layers == 0; }
+  const StackShape& reader() const { return decoder_only() ? decoder : encoder; }
+
+  int vocabulary = 0;
+  StackShape encoder{};
+  StackShape decoder{};
+  HeadShape head{};
+  std::string shared_embedding{};
+  /// The layer between stacks of different widths.
+  std::string bridge{};
+  std::vector<Alias> aliases{};
   /// The input length that the model was trained on, if config.json says.
   std::optional<int> window{};
-
-  TensorNames names{};
 };
 
 /// Refuses a family or setting that pith does not implement.

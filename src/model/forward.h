@@ -4,31 +4,12 @@
 #include <vector>
 
 #include "kernels/kernels.h"
-#include "model/token_tree.h"
+#include "model/context.h"
+#include "model/positions.h"
+#include "model/shared_start.h"
 #include "model/transformer.h"
 
 namespace pith::model {
-
-/// What the model keeps about one document while it writes.
-class Context {
- public:
-  Context(const Transformer& model, std::vector<Token> input);
-
-  std::span<const Token> input() const { return input_; }
-  /// The size of its cross-attention keys and values.
-  std::size_t bytes() const { return layer_bytes_ * layers_; }
-
- private:
-  friend class Forward;
-  kernels::KeyValues memory(std::size_t layer) const;
-
-  std::vector<Token> input_;
-  kernels::Format format_;
-  std::size_t layers_;
-  std::size_t layer_bytes_;
-  kernels::Buffer memory_;
-  TokenTree written_;
-};
 
 /// Asks what follows each of the last `scored` tokens of a decoder sequence.
 struct Query {
@@ -43,7 +24,7 @@ class Forward {
  public:
   Forward(const Transformer& model, ThreadPool& pool) : model_(model), kernels_(pool) {}
 
-  /// Runs the encoder, and leaves each context ready to decode.
+  /// Reads the inputs, and leaves each context ready to decode.
   void encode(std::span<Context* const> contexts);
 
   /// Takes over the memory of a context that is finished, for one that is still to come.
@@ -58,27 +39,26 @@ class Forward {
  private:
   using Rows = kernels::Rows;
 
-  /// A stack's position bias for every offset within `reach`.
-  struct BiasTable {
-    kernels::Workspace memory;
-    kernels::PositionBias centre;
-    int reach = 0;
-  };
-
+  /// Lists the inputs' tokens, less any that a prompt shares with an earlier one.
+  void plan(std::span<Context* const> contexts);
   /// Lists the tokens that no earlier pass computed.
   void plan(std::span<const Query> queries);
 
+  void run_encoder();
+  void read_prompts();
+
   Rows embed(const Stack& stack);
-  /// Adds `block(input)`, projected by `output`, to x, with the norm before or after.
-  template <typename Block>
-  void residual(Rows x, const Norm& norm, const Linear& output, const Block& block,
-                bool maybe_sparse = false);
-  void feed_forward(Rows x, const FeedForward& weights);
-  /// The result lasts until the next projection.
+  /// What a block reads: x, or x normalized.
+  Rows block_input(const Stack& stack, Rows x, const Norm& norm);
+  /// Adds a block's `result`, projected by `output`, to x.
+  void add_block(const Stack& stack, Rows x, const Norm& norm, const Rows& result,
+                 const Linear& output, bool maybe_sparse = false);
+  /// [queries | keys | values]. Like any projection, it lasts until the next.
+  Rows project_heads(const Stack& stack, const Rows& x, const Attention& weights);
+  void feed_forward(const Stack& stack, const Rows& x, const FeedForward& weights);
   Rows project(const Rows& input, const Linear& linear,
                kernels::Activation activation = kernels::Activation::none);
   void normalize(const Rows& input, const Norm& norm, Rows output);
-  kernels::PositionBias position_bias(const Stack& stack, BiasTable& table);
   void use_memory(std::size_t layer);
 
   const Transformer& model_;
@@ -93,10 +73,11 @@ class Forward {
   std::vector<kernels::Path> paths_;
   std::vector<int> scored_rows_;
 
-  kernels::Workspace hidden_, normed_, wide_, mixed_;
+  kernels::Workspace hidden_, normed_, wide_, mixed_, rotations_, prompt_scores_;
   kernels::Buffer encoder_memory_;
   std::vector<kernels::Buffer> spare_memory_;
   BiasTable encoder_bias_, decoder_bias_;
+  SharedStart shared_start_;
 };
 
 }  // namespace pith::model

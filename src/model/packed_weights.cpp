@@ -14,6 +14,7 @@
 #include <xxhash.h>
 
 #include "kernels/instruction_set.h"
+#include "kernels/matrix.h"
 
 namespace pith::model {
 namespace {
@@ -41,15 +42,14 @@ std::uint64_t key_of(const checkpoint::Weights& weights, std::span<const MatrixR
   std::string recipe = fmt::format("{} {} {}", format_version,
                                    kernels::instruction_set().panel_width, weights.identity());
   for (const MatrixRequest& request : requests) {
-    for (const std::string& tensor : request.tensors) recipe += tensor;
-    recipe += fmt::format(" {} {} {}\n", request.columns, request.depth, request.int8);
+    for (const MatrixRequest::Part& part : request.parts) recipe += part.tensor;
+    recipe += fmt::format(" {} {} {}\n", request.parts[0].columns, request.depth, request.int8);
   }
   return XXH3_64bits(recipe.data(), recipe.size());
 }
 
 PackedMatrix matrix_for(const MatrixRequest& request, Format format, const void* data = nullptr) {
-  return {static_cast<const std::byte*>(data), format,
-          request.columns * static_cast<int>(request.tensors.size()), request.depth};
+  return {static_cast<const std::byte*>(data), format, request.columns(), request.depth};
 }
 
 std::uint64_t checksum_of(const PackedMatrix& matrix) {
@@ -87,13 +87,17 @@ bool adopt(std::string_view file, std::uint64_t key, std::span<const MatrixReque
 }
 
 kernels::Buffer pack(const checkpoint::Weights& weights, const MatrixRequest& request) {
-  const std::size_t each = static_cast<std::size_t>(request.columns) * request.depth;
-  const kernels::Buffer buffer(each * request.tensors.size() * sizeof(float));
-  const std::span values(buffer.data<float>(), each * request.tensors.size());
-  for (std::size_t part = 0; part < request.tensors.size(); ++part) {
-    weights.read(request.tensors[part],
-                 {std::uint64_t(request.columns), std::uint64_t(request.depth)},
-                 &values[part * each]);
+  const std::size_t count = static_cast<std::size_t>(request.columns()) * request.depth;
+  const kernels::Buffer buffer(count * sizeof(float));
+  const std::span values(buffer.data<float>(), count);
+  float* next = values.data();
+  for (const MatrixRequest::Part& part : request.parts) {
+    auto rows = kernels::Matrix::Map(next, part.columns, request.depth);
+    kernels::Matrix stored(request.transposed ? request.depth : 0, part.columns);
+    weights.read(part.tensor, request.stored_shape(part),
+                 request.transposed ? stored.data() : next);
+    if (request.transposed) rows = stored.transpose();
+    next += rows.size();
   }
   PackedMatrix& matrix = *request.destination;
   matrix = matrix_for(request, request.int8 ? Format::int8 : kernels::narrowest_format(values));
@@ -122,7 +126,14 @@ std::vector<kernels::Buffer> pack_all(const checkpoint::Weights& weights,
   };
   // Embeddings come first and are far the largest, so they take turns, to bound memory.
   std::size_t first = 0;
-  while (first < requests.size() && requests[first].columns > 16384) pack_one(first++);
+  for (; first < requests.size() && requests[first].columns() > 16384; ++first) {
+    if (first > 0 && requests[first].parts == requests[first - 1].parts) {
+      *requests[first].destination = *requests[first - 1].destination;
+      entries[first] = entries[first - 1];
+    } else {
+      pack_one(first);
+    }
+  }
   pool.run(requests.size() - first, [&](std::size_t task, int) { pack_one(first + task); });
   return buffers;
 }
@@ -172,6 +183,17 @@ void save(const std::filesystem::path& path, std::uint64_t key,
 }
 
 }  // namespace
+
+int MatrixRequest::columns() const {
+  int total = 0;
+  for (const Part& part : parts) total += part.columns;
+  return total;
+}
+
+checkpoint::Shape MatrixRequest::stored_shape(const Part& part) const {
+  return {std::uint64_t(transposed ? depth : part.columns),
+          std::uint64_t(transposed ? part.columns : depth)};
+}
 
 PackedWeights::PackedWeights(const checkpoint::Weights& weights,
                              std::span<const MatrixRequest> requests,

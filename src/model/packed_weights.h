@@ -16,9 +16,20 @@ namespace pith::model {
 
 /// A matrix to pack: tensors of [columns x depth] each, one after another.
 struct MatrixRequest {
-  std::vector<std::string> tensors;
-  int columns;
+  struct Part {
+    std::string tensor;
+    int columns;
+
+    bool operator==(const Part&) const = default;
+  };
+
+  int columns() const;
+  checkpoint::Shape stored_shape(const Part& part) const;
+
+  std::vector<Part> parts;
   int depth;
+  /// The tensors are [depth x columns] instead.
+  bool transposed;
   /// Otherwise it gets the narrowest format that is exact.
   bool int8;
   kernels::PackedMatrix* destination;

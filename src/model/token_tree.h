@@ -21,6 +21,8 @@ class TokenTree {
   /// are filled already. The last `fresh` are new in any case; the caller fills the new ones.
   std::size_t walk(std::span<const Token> tokens, std::size_t fresh, std::vector<float*>& path);
 
+  std::size_t slot_bytes() const { return slot_floats_ * sizeof(float); }
+
   /// Frees the slots that no walk has passed since the last call.
   void prune();
 

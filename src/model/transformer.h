@@ -23,6 +23,7 @@ struct Linear {
 struct Norm {
   Vector weight;
   Vector bias;
+  float epsilon = 0;
 };
 
 struct Attention {
@@ -32,6 +33,8 @@ struct Attention {
   /// [keys | values] of the encoder's output; cross-attention only.
   Linear memory;
   Linear output;
+  /// For each head, before it is rotated.
+  Norm query_norm, key_norm;
 };
 
 struct FeedForward {
@@ -43,18 +46,25 @@ struct FeedForward {
 
 struct Layer {
   Attention self_attention;
-  Attention cross_attention;  // The decoder's only.
+  Attention cross_attention;  // Only in a decoder that has an encoder.
   FeedForward feed_forward;
 };
 
 struct Stack {
-  kernels::Heads heads;
+  StackShape shape;
   kernels::PackedMatrix embedding;  // A column for each token.
   kernels::PackedMatrix positions;  // A column for each position, if they are learned.
   Vector position_bias;             // [buckets x heads], if they are relative.
+  Vector token_types;               // Every token is of the first.
   Norm embedding_norm;
   std::vector<Layer> layers;
   Norm final_norm;
+};
+
+struct Head {
+  std::optional<Linear> transform;
+  Norm norm;
+  Linear output;
 };
 
 /// A model's weights, ready to run. Nothing here changes after loading.
@@ -66,7 +76,8 @@ struct Transformer {
   Architecture architecture;
   Stack encoder;
   Stack decoder;
-  Linear head;
+  std::optional<Linear> bridge;
+  Head head;
   /// How a document's keys and values are kept while it is decoded.
   kernels::Format memory_format;
   /// What one decoding pass reads of the weights.

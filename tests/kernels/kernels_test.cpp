@@ -178,7 +178,8 @@ TEST_F(KernelsTest, BothAttentionsEqualTheTextbook) {
 
     Rows full = rows_of(Matrix::Zero(tokens, width));
     kernels.attend(rows_of(projected), heads,
-                   {{{0, tokens, remembered(projected.rightCols(2 * width), heads)}}}, bias, full);
+                   {{{0, tokens, remembered(projected.rightCols(2 * width), heads)}}}, {bias},
+                   full);
 
     Rows causal = rows_of(Matrix::Zero(tokens, width));
     Rows cache = rows_of(Matrix::Zero(tokens, 2 * width));
@@ -188,7 +189,7 @@ TEST_F(KernelsTest, BothAttentionsEqualTheTextbook) {
       slots[token] = cache.row(token).data();
       paths[token] = Path(slots).first(token + 1);
     }
-    kernels.attend_paths(rows_of(projected), heads, paths, 0, bias, causal);
+    kernels.attend_paths(rows_of(projected), heads, paths, 0, {bias}, causal);
 
     for (int head = 0; head < 2; ++head) {
       const auto part = [&, size = size](int index) -> Matrix {

@@ -29,12 +29,12 @@ pith::GenerateOptions options_of(const json& trial) {
 json demands(const pith::model::Transformer& model, const pith::decode::Work& work,
              const std::vector<double>& input_tokens) {
   const pith::model::Architecture& shape = model.architecture;
-  const double feed_forward_matrices = shape.names.feed_forward.gate.empty() ? 2 : 3;
+  const double feed_forward_matrices = shape.decoder.names.feed_forward.gate.empty() ? 2 : 3;
   const auto inner = [](const pith::model::StackShape& stack) {
-    return 1.0 * stack.layers * stack.heads * stack.head_size;
+    return 1.0 * stack.layers * stack.heads.width();
   };
   const auto weights = [&](const pith::model::StackShape& stack, double attention_matrices) {
-    return shape.width * (attention_matrices * inner(stack) +
+    return stack.width * (attention_matrices * inner(stack) +
                           feed_forward_matrices * stack.layers * stack.feed_forward);
   };
   double tokens = 0;
@@ -43,8 +43,10 @@ json demands(const pith::model::Transformer& model, const pith::decode::Work& wo
     tokens += count;
     pairs += count * count;
   }
-  const double encoder_weights = weights(shape.encoder, 4) + 2 * shape.width * inner(shape.decoder);
-  const double decoder_weights = weights(shape.decoder, 6) + 1.0 * shape.width * shape.vocabulary;
+  const double encoder_weights =
+      weights(shape.encoder, 4) + 2 * shape.decoder.width * inner(shape.decoder);
+  const double decoder_weights =
+      weights(shape.decoder, 6) + 1.0 * shape.decoder.width * shape.vocabulary;
   return {{"passes", work.passes},
           {"rows", work.rows},
           {"encoder_products", 2 * tokens * encoder_weights},

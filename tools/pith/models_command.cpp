@@ -121,7 +121,8 @@ std::string describe_architecture(const checkpoint::Config& config) {
   try {
     const model::Architecture shape = model::read_architecture(config);
     return fmt::format("{} encoder and {} decoder layers, width {}, vocabulary {}",
-                       shape.encoder.layers, shape.decoder.layers, shape.width, shape.vocabulary);
+                       shape.encoder.layers, shape.decoder.layers, shape.decoder.width,
+                       shape.vocabulary);
   } catch (const Error&) {
     return "not one that pith can run";
   }

@@ -9,89 +9,136 @@ HWY_INLINE float weigh(float* scores, int size, float scale, const float* bias) 
   return exponentiate(scores, size, 1);
 }
 
+/// The product with the first `columns` and `steps` of `matrix`.
 template <typename Stored>
-void multiply_panels(Strided<const float> input, int rows, const PackedMatrix& matrix,
-                     Strided<float> output) {
+void multiply_panels(Strided<const float> input, int rows, const PackedMatrix& matrix, int columns,
+                     int steps, Strided<float> output) {
   const auto* weights = reinterpret_cast<const Stored*>(matrix.data);
-  for (std::ptrdiff_t column = 0; column < matrix.columns; column += panel_width) {
+  for (std::ptrdiff_t column = 0; column < columns; column += panel_width) {
     multiply_tile<FloatStep<Stored>>(
-        rows, {input, weights + column * matrix.depth, matrix.depth, output.from(0, column)});
+        rows, {input, weights + column * matrix.depth, steps, output.from(0, column)});
   }
 }
 
+/// A tile holds a few of the task's queries, counted head by head and then row by row, so that
+/// the heads of a group share one pass over their keys.
 template <typename Stored>
-void attend_as(const AttentionTask& task) {
-  const Strided<float> scores{task.scratch,
-                              static_cast<std::ptrdiff_t>(task.keys.padded_columns())};
-  const Strided<float> mixed{scores[tile_rows],
-                             static_cast<std::ptrdiff_t>(task.values.padded_columns())};
-  const int head_size = task.values.columns;
-  for (int first = 0, tiles = divide_up(task.rows, tile_rows); tiles > 0; --tiles) {
-    const int rows = divide_up(task.rows - first, tiles);
-    multiply_panels<Stored>(task.queries.from(first), rows, task.keys, scores);
-    float totals[tile_rows];
-    for (int row = 0; row < rows; ++row) {
-      const float* bias = task.bias != nullptr ? task.bias - (first + row) : nullptr;
-      totals[row] = weigh(scores[row], task.keys.columns, task.scale, bias);
+void attend_tile(const AttentionTask& task, int first, int count) {
+  const int size = task.values.columns;
+  const auto padded_size = static_cast<std::ptrdiff_t>(round_up(size, column_group));
+  const Strided<float> scores{
+      task.scratch, static_cast<std::ptrdiff_t>(round_up(task.keys.columns, column_group))};
+  const Strided<float> mixed{scores[tile_rows], padded_size};
+  const Strided<float> gathered{mixed[tile_rows], padded_size};
+  const auto row_of = [&](int query) { return (first + query) / task.group; };
+  const auto head_of = [&](int query) { return (first + query) % task.group; };
+  const auto seen_by = [&](int query) {
+    return std::min(task.visible + row_of(query), task.keys.columns);
+  };
+
+  Strided<const float> queries{gathered.first, gathered.stride};
+  if (task.group == 1) queries = task.queries.from(first);
+  for (int query = 0; task.group > 1 && query < count; ++query) {
+    std::copy_n(task.queries[row_of(query)] + head_of(query) * size, size, gathered[query]);
+  }
+  const int keys = seen_by(count - 1);
+  multiply_panels<Stored>(queries, count, task.keys, keys, size, scores);
+  float totals[tile_rows];
+  for (int query = 0; query < count; ++query) {
+    const int seen = seen_by(query);
+    const bool joint = task.joint_scores.first != nullptr;
+    const float highest = joint ? pad_and_find_highest(scores[query], seen) : 0;
+    const float* bias = task.bias != nullptr ? task.bias - row_of(query) : nullptr;
+    // With any key at all, the total is 1 or more.
+    totals[query] = std::max(weigh(scores[query], seen, task.scale, bias), 1.0F);
+    std::fill(scores[query] + seen, scores[query] + keys, 0.0F);
+    if (!joint) continue;
+    task.joint_scores[row_of(query)][head_of(query)] =
+        highest + static_cast<float>(std::log(double{totals[query]})) / task.scale;
+  }
+  multiply_panels<Stored>({scores.first, scores.stride}, count, task.values, size, keys, mixed);
+  for (int query = 0; query < count; ++query) {
+    float* output = task.output[row_of(query)] + head_of(query) * size;
+    for (int at = 0; at < size; at += lanes) {
+      store_first(size - at, load(mixed[query] + at) * all(1 / totals[query]), output + at);
     }
-    multiply_panels<Stored>({scores.first, scores.stride}, rows, task.values, mixed);
-    for (int row = 0; row < rows; ++row) {
-      for (int at = 0; at < head_size; at += lanes) {
-        store_first(head_size - at, load(mixed[row] + at) * all(1 / totals[row]),
-                    task.output[first + row] + at);
-      }
-    }
-    first += rows;
   }
 }
 
 void attend(const AttentionTask& task) {
-  with_stored_type(task.keys.format,
-                   [&]<typename Stored>(Stored) HWY_ATTR { attend_as<Stored>(task); });
+  with_stored_type(task.keys.format, [&]<typename Stored>(Stored) HWY_ATTR {
+    const int queries = task.rows * task.group;
+    for (int first = 0, tiles = divide_up(queries, tile_rows); tiles > 0; --tiles) {
+      const int count = divide_up(queries - first, tiles);
+      attend_tile<Stored>(task, first, count);
+      first += count;
+    }
+  });
 }
 
 /// `Size` is the head size where it is known when compiling, and otherwise 0.
 template <int Size>
-void attend_path_as(const PathAttentionTask& task) {
-  const int size = Size > 0 ? Size : task.head_size;
-  const std::ptrdiff_t width = std::ptrdiff_t{task.heads} * size;
-  const Strided<float> scores{task.scratch,
-                              static_cast<std::ptrdiff_t>(round_up(task.length, column_group))};
+void score_path(const PathAttentionTask& task, Strided<float> scores) {
+  const int size = Size > 0 ? Size : task.heads.size;
+  const std::ptrdiff_t key_width = task.heads.key_width();
   for (int key = 0; key < task.length; ++key) {
-    for (std::ptrdiff_t head = 0; head < task.heads; ++head) {
-      const float* query = task.query + head * size;
-      const float* keys = task.slots[key] + task.offset + head * size;
+    const float* keys = task.slots[key] + task.offset;
+    for (std::ptrdiff_t head = 0; head < task.heads.count; keys += size) {
       // The values are needed next, and lie in another page than any being read.
-      for (int at = 0; at < size; at += 16) __builtin_prefetch(keys + width + at, 0, 2);
-      scores[head][key] = accumulate(size, [&](int at, Floats sum) HWY_ATTR {
-        return hn::MulAdd(keep_first(size - at, load(query + at)),
-                          keep_first(size - at, load(keys + at)), sum);
-      });
+      for (int at = 0; at < size; at += 16) __builtin_prefetch(keys + key_width + at, 0, 2);
+      for (const std::ptrdiff_t end = head + task.heads.group; head < end; ++head) {
+        const float* query = task.query + head * size;
+        scores[head][key] = accumulate(size, [&](int at, Floats sum) HWY_ATTR {
+          return hn::MulAdd(keep_first(size - at, load(query + at)),
+                            keep_first(size - at, load(keys + at)), sum);
+        });
+      }
     }
   }
-  for (std::ptrdiff_t head = 0; head < task.heads; ++head) {
+}
+
+template <int Size>
+void attend_path_as(const PathAttentionTask& task) {
+  const int size = Size > 0 ? Size : task.heads.size;
+  const Strided<float> scores{task.scratch,
+                              static_cast<std::ptrdiff_t>(round_up(task.length + 1, column_group))};
+  score_path<Size>(task, scores);
+  const bool prompted = task.prompt_scores != nullptr;
+  for (std::ptrdiff_t head = 0; head < task.heads.count; ++head) {
+    float* weights = scores[head];
+    float* output = task.output + head * size;
+    const std::size_t offset =
+        task.offset + task.heads.key_width() + head / task.heads.group * size;
+    if (prompted) weights[task.length] = task.prompt_scores[head];
     const float* bias = task.bias.first != nullptr ? task.bias[head] : nullptr;
-    const Floats share = all(1 / weigh(scores[head], task.length, task.scale, bias));
+    const Floats share =
+        all(1 / weigh(weights, task.length + (prompted ? 1 : 0), task.heads.scale, bias));
     constexpr int parts = Size > 0 ? 4 : 1;
     for (int at = 0; at < size; at += parts * lanes) {
       Floats sums[parts];
-      for (Floats& sum : sums) sum = all(0);
+#pragma GCC unroll 4
+      for (int part = 0; part < parts; ++part) {
+        sums[part] =
+            prompted ? all(weights[task.length]) * load(output + at + part * lanes) : all(0);
+      }
       for (int key = 0; key < task.length; ++key) {
-        const float* values = task.slots[key] + task.offset + width + head * size + at;
+        const float* values = task.slots[key] + offset + at;
 #pragma GCC unroll 4
         for (int part = 0; part < parts; ++part) {
-          sums[part] = hn::MulAdd(all(scores[head][key]), load(values + part * lanes), sums[part]);
+          sums[part] = hn::MulAdd(all(weights[key]), load(values + part * lanes), sums[part]);
         }
       }
 #pragma GCC unroll 4
       for (int part = 0; part < parts; ++part) {
         const int from = at + part * lanes;
-        store_first(size - from, sums[part] * share, task.output + head * size + from);
+        store_first(size - from, sums[part] * share, output + from);
       }
     }
   }
 }
 
 void attend_path(const PathAttentionTask& task) {
-  task.head_size == 64 ? attend_path_as<64>(task) : attend_path_as<0>(task);
+  if (task.heads.size == 64) return attend_path_as<64>(task);
+  if (task.heads.size == 128) return attend_path_as<128>(task);
+  attend_path_as<0>(task);
 }

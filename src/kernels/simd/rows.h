@@ -1,4 +1,4 @@
-// Operations on one row: norms, softmax and top-k.
+// Operations on one row: norms, rotation, softmax and top-k.
 
 void normalize(const float* row, int size, const Norm& norm, float* output) {
   const auto count = static_cast<float>(size);
@@ -13,7 +13,21 @@ void normalize(const float* row, int size, const Norm& norm, float* output) {
   const Floats scale = all(1 / std::sqrt(squares / count + norm.epsilon) + 0 * squares);
   for (int at = 0; at < size; at += lanes) {
     const Floats bias = norm.bias != nullptr ? load(norm.bias + at) : all(0);
-    store(hn::MulAdd((load(row + at) - mean) * scale, load(norm.weight + at), bias), output + at);
+    store_first(size - at,
+                hn::MulAdd((load(row + at) - mean) * scale, load(norm.weight + at), bias),
+                output + at);
+  }
+}
+
+void rotate(float* head, int size, const float* waves) {
+  const int half = size / 2;
+  for (int at = 0; at < half; at += lanes) {
+    const Floats sine = load(waves + at);
+    const Floats cosine = load(waves + half + at);
+    const Floats first = load(head + at);
+    const Floats second = load(head + half + at);
+    store_first(half - at, first * cosine - second * sine, head + at);
+    store_first(half - at, second * cosine + first * sine, head + half + at);
   }
 }
 

@@ -46,7 +46,7 @@ HWY_INLINE void store_first(int count, Floats values, float* to) {
   if (HWY_LIKELY(count >= lanes)) return store(values, to);
   float spare[lanes];
   store(values, spare);
-  for (int lane = 0; lane < count; ++lane) to[lane] = spare[lane];
+  for (int lane = 0; lane < count % lanes; ++lane) to[lane] = spare[lane];
 }
 
 HWY_INLINE float highest_lane(Floats values) {

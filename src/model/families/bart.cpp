@@ -1,0 +1,74 @@
+// BART, and the two families that differ from it only in norms and positions.
+
+#include <cmath>
+#include <string>
+
+#include "model/families/families.h"
+
+namespace pith::model::families {
+namespace {
+
+constexpr TensorNames names{
+    .embedding = "embed_tokens",
+    .positions = "embed_positions",
+    .embedding_norm = "layernorm_embedding",
+    .self_attention = {"layers.{layer}.self_attn", ".q_proj", ".k_proj", ".v_proj", ".out_proj",
+                       "_layer_norm"},
+    .cross_attention = {"layers.{layer}.encoder_attn", ".q_proj", ".k_proj", ".v_proj", ".out_proj",
+                        "_layer_norm"},
+    .feed_forward = {"layers.{layer}.", "fc1", "", "fc2", "final_layer_norm"},
+};
+
+StackShape read_stack(const Config& config, const std::string& name) {
+  const int width = config.size("d_model", most_width, 1024);
+  return {
+      .layers = config.size(name + "_layers", most_layers, 12),
+      .width = width,
+      .heads = read_heads(config, name + "_attention_heads", 16, width),
+      .feed_forward = config.size(name + "_ffn_dim", most_width, 4096),
+      .biases = all_biases,
+      .epsilon = 1e-5F,
+      .activation = read_activation(config, "activation_function", "gelu"),
+      .embedding_scale =
+          config.get("scale_embedding", false) ? static_cast<float>(std::sqrt(width)) : 1,
+      .max_positions = config.size("max_position_embeddings", most_entries, 1024),
+      .first_position_row = 2,
+      .root = "model." + name + ".",
+      .names = names,
+  };
+}
+
+}  // namespace
+
+Architecture bart(const Config& config) {
+  const StackShape encoder = read_stack(config, "encoder");
+  return {
+      .vocabulary = config.size("vocab_size", most_entries, 50265),
+      .encoder = encoder,
+      .decoder = read_stack(config, "decoder"),
+      .head = {"lm_head", "final_logits_bias"},
+      .shared_embedding = "model.shared",
+      .window = encoder.max_positions,
+  };
+}
+
+Architecture mbart(const Config& config) {
+  Architecture model = bart(config);
+  for (StackShape* stack : {&model.encoder, &model.decoder}) {
+    stack->norm_first = true;
+    stack->names.final_norm = "layer_norm";
+  }
+  return model;
+}
+
+Architecture pegasus(const Config& config) {
+  Architecture model = mbart(config);
+  for (StackShape* stack : {&model.encoder, &model.decoder}) {
+    stack->names.embedding_norm = "";
+    stack->first_position_row = 0;
+    stack->sinusoids = true;
+  }
+  return model;
+}
+
+}  // namespace pith::model::families

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+
+#include "kernels/kernels.h"
+#include "model/transformer.h"
+
+namespace pith::model {
+
+/// PEGASUS's fixed embedding of each position: [sines | cosines].
+void fill_sinusoids(std::span<const int> positions, kernels::Rows rows);
+
+/// The [sines | cosines] of the angles by which a head turns at each position.
+void fill_rotations(std::span<const int> positions, std::span<const float> angles,
+                    kernels::Rows rows);
+
+/// A stack's position bias for every offset that has been needed so far.
+class BiasTable {
+ public:
+  /// Null for a stack without relative positions.
+  kernels::PositionBias covering(std::span<const int> positions, const Stack& stack,
+                                 bool bidirectional);
+
+ private:
+  kernels::Workspace memory_;
+  kernels::PositionBias centre_;
+  int reach_ = 0;
+};
+
+}  // namespace pith::model
