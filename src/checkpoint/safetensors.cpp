@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <optional>
 
 #include <fmt/core.h>
 
@@ -11,23 +12,20 @@
 namespace pith::checkpoint {
 namespace {
 
-static_assert(std::endian::native == std::endian::little);
+using nlohmann::json;
 
-constexpr std::uint64_t max_header_bytes = 100'000'000;
+/// Room for 60,000 tensors. Parsed JSON takes up to 30 times its size.
+constexpr std::uint64_t max_header_bytes = 8'000'000;
 
 Error damaged(const FileDescriptor& file, std::string_view problem) {
-  return Error(fmt::format("{}: not a whole safetensors file: {}", file.path().string(), problem),
-               "copy it again, or for a hub model run \"pith models pull\"");
+  return damaged_file(file, "safetensors", problem);
 }
 
 std::string read_header(const FileDescriptor& file) {
   std::array<char, 8> start{};
   if (file.size() < start.size()) throw damaged(file, "it is too short for a header");
   file.read_at(0, start.data(), start.size());
-  if (std::string_view(start.data(), start.size()) == "version ") {
-    throw Error(file.path().string() + ": this is a Git LFS pointer, not the weights",
-                "run \"git lfs pull\" in its folder");
-  }
+  refuse_lfs_pointer(file, {start.data(), start.size()});
   const auto length = std::bit_cast<std::uint64_t>(start);
   if (length > std::min<std::uint64_t>(max_header_bytes, file.size() - start.size())) {
     throw damaged(file, fmt::format("its header claims {} of {} bytes", length, file.size()));
@@ -37,22 +35,41 @@ std::string read_header(const FileDescriptor& file) {
   return header;
 }
 
+std::optional<Shape> counts_at(const json& entry, const char* key) {
+  const auto list = entry.find(key);
+  const auto is_count = [](const json& item) { return item.is_number_unsigned(); };
+  if (list == entry.end() || !list->is_array() || list->size() > 64 ||
+      !std::all_of(list->begin(), list->end(), is_count)) {
+    return std::nullopt;
+  }
+  return list->get<Shape>();
+}
+
+std::optional<std::string> type_of(const json& entry) {
+  const auto type = entry.find("dtype");
+  if (type == entry.end() || !type->is_string()) return std::nullopt;
+  const auto& name = type->get_ref<const std::string&>();
+  return quoted_name(name) == '"' + name + '"' ? std::optional(name) : std::nullopt;
+}
+
 }  // namespace
 
 TensorTable read_safetensors(const FileDescriptor& file) {
   const std::string header = read_header(file);
-  const nlohmann::json entries = parse_object(header, file.path().string() + ": damaged header");
+  const json entries = parse_object(header, file.path().string() + ": damaged header");
   const std::uint64_t start = sizeof(std::uint64_t) + header.size();
   TensorTable tensors;
   std::vector<std::array<std::uint64_t, 2>> ranges;
-  for (const auto& [name, entry] : entries.items()) {
-    if (name == "__metadata__") continue;
-    try {
-      const auto [begin, end] = ranges.emplace_back(entry.at("data_offsets"));
-      tensors[name] = {&file, entry.at("dtype"), entry.at("shape"), start + begin, end - begin};
-    } catch (const nlohmann::json::exception&) {
-      throw damaged(file, fmt::format("\"{}\" lacks a valid dtype, shape or data_offsets", name));
+  for (const auto& item : entries.items()) {
+    if (item.key() == "__metadata__") continue;
+    const std::optional<std::string> type = type_of(item.value());
+    const std::optional<Shape> shape = counts_at(item.value(), "shape");
+    const std::optional<Shape> offsets = counts_at(item.value(), "data_offsets");
+    if (!type || !shape || !offsets || offsets->size() != 2) {
+      throw damaged(file, quoted_name(item.key()) + " lacks a valid dtype, shape or data_offsets");
     }
+    const auto [begin, end] = ranges.emplace_back(std::array{offsets->front(), offsets->back()});
+    tensors[item.key()] = {&file, *type, *shape, start + begin, end - begin};
   }
   std::sort(ranges.begin(), ranges.end());
   std::uint64_t covered = 0;

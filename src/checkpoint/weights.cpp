@@ -1,6 +1,5 @@
 #include "checkpoint/weights.h"
 
-#include <algorithm>
 #include <cmath>
 #include <set>
 
@@ -10,12 +9,11 @@
 #include <sys/stat.h>
 
 #include "checkpoint/json.h"
+#include "checkpoint/safetensors.h"
+#include "checkpoint/torch_file.h"
 
 namespace pith::checkpoint {
 namespace {
-
-constexpr std::string_view single_file = "model.safetensors";
-constexpr std::string_view index_file = "model.safetensors.index.json";
 
 std::set<std::string> shard_names(const std::filesystem::path& index) {
   const nlohmann::json table = parse_object(read_file(index), index.string());
@@ -30,85 +28,78 @@ std::set<std::string> shard_names(const std::filesystem::path& index) {
   return names;
 }
 
-std::string describe(const Shape& shape) {
-  std::string text;
-  for (const std::uint64_t size : shape) text += (text.empty() ? "" : " x ") + std::to_string(size);
-  return "[" + text + "]";
-}
-
-std::uint64_t count_values(const Shape& shape) {
-  std::uint64_t count = 1;
-  for (const std::uint64_t size : shape) count *= size;
-  return count;
-}
-
-template <typename Stored>
-void read_as(const StoredTensor& tensor, float* values) {
-  std::vector<Stored> stored(tensor.bytes / sizeof(Stored));
-  tensor.file->read_at(tensor.offset, reinterpret_cast<char*>(stored.data()), tensor.bytes);
-  std::transform(stored.begin(), stored.end(), values,
-                 [](Stored value) { return static_cast<float>(value); });
-}
-
 }  // namespace
 
 Weights::Weights(hub::ModelFiles& files) : model_name_(files.name()) {
-  const std::filesystem::path found = files.require_any({single_file, index_file});
-  if (found.filename() == single_file) {
-    add_file(found);
+  const std::optional<std::filesystem::path> adapter_config = files.adapter_config();
+  if (!adapter_config) {
+    open_model(files);
     return;
   }
-  for (const std::string& shard : shard_names(found)) add_file(files.require(shard));
+  // The adapter is small, so it is checked before its base model's weights are fetched.
+  const AdapterSettings settings(*adapter_config);
+  files_.emplace_back(*adapter_config, O_RDONLY);
+  const std::filesystem::path path =
+      files.require_any({"adapter_model.safetensors", "adapter_model.bin"});
+  const TensorTable own = open(path, path.extension() == ".bin");
+  if (own.empty()) throw Error(path.string() + ": the adapter holds no tensors");
+  open_model(files.base());
+  adapter_.emplace(settings, own, tensors_);
 }
 
-void Weights::add_file(const std::filesystem::path& path) {
-  tensors_.merge(read_safetensors(files_.emplace_back(path, O_RDONLY)));
+TensorTable Weights::open(const std::filesystem::path& path, bool pickled) {
+  const FileDescriptor& file = files_.emplace_back(path, O_RDONLY);
+  return pickled ? read_torch_file(file) : read_safetensors(file);
 }
 
-const StoredTensor* Weights::find(std::string_view name) const {
+void Weights::open_model(hub::ModelFiles& files) {
+  const std::filesystem::path found =
+      files.require_any({"model.safetensors", "model.safetensors.index.json", "pytorch_model.bin",
+                         "pytorch_model.bin.index.json"});
+  const bool pickled = found.filename().string().starts_with("pytorch_model");
+  if (found.extension() != ".json") {
+    tensors_ = open(found, pickled);
+    return;
+  }
+  for (const std::string& shard : shard_names(found)) {
+    tensors_.merge(open(files.require(shard), pickled));
+  }
+}
+
+const TensorTable::value_type* Weights::find(std::string_view name) const {
   auto found = tensors_.find(name);
   // A checkpoint saved without its head lacks the prefix of the base model.
   constexpr std::string_view base = "model.";
   if (found == tensors_.end() && name.starts_with(base)) {
     found = tensors_.find(name.substr(base.size()));
   }
-  return found == tensors_.end() ? nullptr : &found->second;
+  return found == tensors_.end() ? nullptr : &*found;
 }
 
 const StoredTensor& Weights::require(std::string_view name, const Shape& shape) const {
-  const StoredTensor* tensor = find(name);
-  if (tensor == nullptr) {
+  const auto* entry = find(name);
+  if (entry == nullptr) {
     throw Error(fmt::format("{}: the weights lack the tensor \"{}\"", model_name_, name));
   }
-  const auto refuse = [&](std::string_view problem) {
-    return Error(fmt::format("{}: \"{}\" {}", tensor->file->path().string(), name, problem));
-  };
-  if (tensor->shape != shape) {
-    throw refuse(fmt::format("has the shape {}, but config.json calls for {}",
-                             describe(tensor->shape), describe(shape)));
+  const StoredTensor& tensor = entry->second;
+  if (tensor.shape != shape) {
+    throw Error(fmt::format("{}: \"{}\" has the shape {}, but config.json calls for {}",
+                            tensor.file->path().string(), name, describe(tensor.shape),
+                            describe(shape)));
   }
-  if (tensor->type != "F32" && tensor->type != "F16" && tensor->type != "BF16") {
-    throw refuse(fmt::format("is {}, but pith reads F32, F16 and BF16", tensor->type));
-  }
-  if (tensor->bytes != count_values(shape) * (tensor->type == "F32" ? 4 : 2)) {
-    throw refuse(fmt::format("has {} bytes, which does not fit its shape", tensor->bytes));
-  }
-  return *tensor;
+  check_readable(tensor, name);
+  return tensor;
 }
 
 void Weights::read(std::string_view name, const Shape& shape, float* values) const {
   const StoredTensor& tensor = require(name, shape);
-  if (tensor.type == "F16") {
-    read_as<Eigen::half>(tensor, values);
-  } else if (tensor.type == "BF16") {
-    read_as<Eigen::bfloat16>(tensor, values);
-  } else {
-    tensor.file->read_at(tensor.offset, reinterpret_cast<char*>(values), tensor.bytes);
-  }
+  read_values(tensor, values);
+  if (adapter_) adapter_->update(find(name)->first, values);
   // Zero times anything finite is zero, and this sum is vectorized.
   const auto count = static_cast<Eigen::Index>(count_values(shape));
   if (std::isnan((Eigen::ArrayXf::Map(values, count) * 0).sum())) {
-    throw Error(fmt::format("{}: \"{}\" holds NaN or infinity", tensor.file->path().string(), name),
+    const std::string place = adapter_ ? model_name_ : tensor.file->path().string();
+    throw Error(fmt::format("{}: \"{}\" holds NaN or infinity", place, name),
                 "the file is damaged, or its training diverged");
   }
 }

@@ -1,17 +1,20 @@
 #pragma once
 
 #include <list>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
-#include "checkpoint/safetensors.h"
+#include "checkpoint/adapter.h"
+#include "checkpoint/stored_tensor.h"
 #include "hub/model_files.h"
 
 namespace pith::checkpoint {
 
-/// A checkpoint's tensors, in one file or in shards. Values are read when asked for and never
-/// mapped, so they take no memory beside their packed copies. Safe to share between threads.
+/// A checkpoint's tensors, in one file or in shards, with its LoRA adapter merged in. Values are
+/// read when asked for and never mapped, so they take no memory beside their packed copies. Safe to
+/// share between threads.
 class Weights {
  public:
   /// Fetches the weight files if need be, and checks their headers.
@@ -25,16 +28,23 @@ class Weights {
   /// Reads the tensor as float32. A value that is not finite is an error.
   void read(std::string_view name, const Shape& shape, float* values) const;
 
-  /// Changes whenever a weight file does.
+  /// The size of the vocabulary, if an adapter brings an embedding of its own.
+  std::optional<std::uint64_t> adapted_vocabulary() const {
+    return adapter_ ? adapter_->vocabulary() : std::nullopt;
+  }
+
+  /// Changes whenever a weight file, or an adapter's settings, do.
   std::string identity() const;
 
  private:
-  void add_file(const std::filesystem::path& path);
-  const StoredTensor* find(std::string_view name) const;
+  TensorTable open(const std::filesystem::path& path, bool pickled);
+  void open_model(hub::ModelFiles& files);
+  const TensorTable::value_type* find(std::string_view name) const;
 
   std::string model_name_;
   std::list<FileDescriptor> files_;
   TensorTable tensors_;
+  std::optional<Adapter> adapter_;
 };
 
 }  // namespace pith::checkpoint

@@ -1,5 +1,7 @@
 #include "generate/checkpoint.h"
 
+#include <algorithm>
+
 namespace pith {
 namespace {
 
@@ -15,6 +17,11 @@ Checkpoint::Checkpoint(hub::ModelFiles& files)
       architecture(model::read_architecture(config)),
       generation(generation_config(files, config)),
       tokenizer(tokenizer::Tokenizer::load(files)),
-      weights(files) {}
+      weights(files) {
+  // Tokens that were added for an adapter's training are not in its base model's config.json.
+  if (const auto rows = weights.adapted_vocabulary()) {
+    architecture.vocabulary = static_cast<int>(std::clamp<std::uint64_t>(*rows, 1, 1 << 24));
+  }
+}
 
 }  // namespace pith

@@ -90,7 +90,8 @@ std::optional<std::string> Repository::commit_of(const std::string& revision) co
 
 std::optional<std::string> Repository::cached_commit(const std::string& revision) const {
   const auto commit = commit_of(revision);
-  return commit && is_file(snapshot(*commit) / "config.json") ? commit : std::nullopt;
+  const auto has = [&](std::string_view file) { return is_file(snapshot(*commit) / file); };
+  return commit && (has(model_config_file) || has(adapter_config_file)) ? commit : std::nullopt;
 }
 
 void Repository::set_commit(const std::string& revision, const std::string& commit) const {

@@ -36,7 +36,7 @@ class Repository {
 
   /// The commit that `revision` last stood for.
   std::optional<std::string> commit_of(const std::string& revision) const;
-  /// The same, if the cache also holds that commit's config.json.
+  /// The same, if the cache also holds that commit's config.json or adapter_config.json.
   std::optional<std::string> cached_commit(const std::string& revision) const;
   void set_commit(const std::string& revision, const std::string& commit) const;
 

@@ -115,8 +115,13 @@ std::optional<RemoteFile> Client::describe(const std::string& revision, std::str
     const std::string code = response.header("x-error-code");
     if (code == "EntryNotFound") return std::nullopt;
     // A mirror may not say what is missing. It is the file, if the revision's config is there.
-    if (code.empty() && file != "config.json" &&
-        (revision == seen_commit_ || describe(revision, "config.json", retries))) {
+    const auto is_there = [&](std::string_view config) {
+      if (config == file) return false;
+      const Response other = head(revision, config, retries);
+      return other.succeeded() || describes_file(other);
+    };
+    if (code.empty() && (revision == seen_commit_ || is_there(model_config_file) ||
+                         is_there(adapter_config_file))) {
       return std::nullopt;
     }
   }

@@ -1,9 +1,12 @@
 #include "hub/model_files.h"
 
+#include <algorithm>
 #include <map>
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
+#include "base/files.h"
 #include "hub/download.h"
 #include "hub/environment.h"
 #include "hub/names.h"
@@ -22,6 +25,36 @@ bool has_weights(const fs::path& snapshot) {
   return false;
 }
 
+bool is_model_weights(const fs::directory_entry& entry) {
+  const std::string name = entry.path().filename();
+  return name.starts_with("model.safetensors") || name.starts_with("pytorch_model.bin");
+}
+
+/// The base model that an adapter's config names, to be fetched as the adapter is.
+ModelSource base_of(ModelSource source, const fs::path& config) {
+  const auto settings = nlohmann::json::parse(read_file(config), nullptr, false);
+  if (!settings.is_object()) throw Error(config.string() + ": expected a JSON object");
+  const auto text = [&](const char* key, const char* fallback) {
+    const auto found = settings.find(key);
+    return found != settings.end() && found->is_string() ? found->get<std::string>() : fallback;
+  };
+  source.name = text("base_model_name_or_path", "");
+  source.revision = text("revision", "main");
+  // A relative path is tried from the working folder, as in PEFT, and then from the adapter.
+  std::error_code ignored;
+  const bool named = !source.name.empty();
+  const fs::path beside = config.parent_path() / source.name;
+  if (named && !fs::is_directory(source.name, ignored) && fs::is_directory(beside, ignored)) {
+    source.name = beside;
+  }
+  if (!fs::is_directory(source.name, ignored) && !is_model_name(source.name)) {
+    throw Error(fmt::format("{}: the base model {} is neither a folder nor a name on the hub",
+                            config.string(), nlohmann::json(source.name).dump()),
+                "set \"base_model_name_or_path\" in that file");
+  }
+  return source;
+}
+
 }  // namespace
 
 struct ModelFiles::State {
@@ -36,6 +69,9 @@ struct ModelFiles::State {
   std::map<std::string, bool, std::less<>> asked{};
   /// Why the hub could not be asked. Once is enough to wait for that.
   std::optional<Error> failure{};
+  /// Whether it is an adapter whose base model is elsewhere. That is opened when first needed.
+  bool has_base = false;
+  std::unique_ptr<ModelFiles> base{};
 
   bool at_hand(std::string_view file) const {
     if (!is_inner_path(file)) {
@@ -67,12 +103,17 @@ struct ModelFiles::State {
     asked[file.name] = true;
   }
 
-  /// Learns the revision's commit from the one file that every model has.
+  /// Learns the revision's commit, and whether it is an adapter. Later runs know that from the
+  /// cache, so an adapter's config must be there before any other.
   void resolve() {
-    const auto config = client("config.json").describe(source.revision, "config.json");
-    if (!config) throw Error(source.name + ": the model has no config.json");
-    commit = config->commit;
-    fetch(*config);
+    Client& hub = client(model_config_file);
+    const auto config = hub.describe(source.revision, model_config_file);
+    const auto adapter =
+        hub.describe(config ? config->commit : source.revision, adapter_config_file);
+    if (!config && !adapter) throw Error(source.name + ": the model has no config.json");
+    commit = adapter ? adapter->commit : config->commit;
+    if (adapter) fetch(*adapter);
+    if (config) fetch(*config);
     if (!repository->commit_of(source.revision)) repository->set_commit(source.revision, commit);
   }
 
@@ -111,6 +152,9 @@ ModelFiles::ModelFiles(const ModelSource& source, Refresh refresh)
   state_->refresh = refresh == Refresh::yes;
   if (is_folder_model(source.name)) {
     state_->folder = source.name;
+    state_->has_base = adapter_config() &&
+                       !(state_->at_hand(model_config_file) &&
+                         std::ranges::any_of(fs::directory_iterator(folder()), is_model_weights));
     return;
   }
   if (!is_inner_path(source.revision)) {
@@ -125,13 +169,18 @@ ModelFiles::ModelFiles(const ModelSource& source, Refresh refresh)
     if (!state_->refresh) adopt();
   }
   state_->folder = repository.snapshot(state_->commit);
+  state_->has_base = adapter_config().has_value();
 }
 
 ModelFiles::~ModelFiles() = default;
 
 std::optional<fs::path> ModelFiles::find(std::string_view file) {
-  if (!state_->obtain(file, true)) return std::nullopt;
-  return folder() / file;
+  if (state_->obtain(file, true)) return folder() / file;
+  if (!state_->has_base) return std::nullopt;
+  // A tokenizer that was saved with the adapter is whole, and is not mixed with the base model's.
+  const bool of_model = file == model_config_file || file == "generation_config.json";
+  if (!of_model && state_->obtain("tokenizer_config.json", true)) return std::nullopt;
+  return base().find(file);
 }
 
 fs::path ModelFiles::require(std::string_view file) {
@@ -142,10 +191,11 @@ std::optional<fs::path> ModelFiles::find_any(std::initializer_list<std::string_v
   for (const bool only_at_hand : {true, false}) {
     for (const std::string_view file : files) {
       if (only_at_hand && !state_->at_hand(file)) continue;
-      if (state_->obtain(file, false)) return folder() / file;
+      if (state_->obtain(file, state_->has_base)) return folder() / file;
     }
   }
-  return std::nullopt;
+  const bool of_adapter = files.begin()->starts_with("adapter_");
+  return state_->has_base && !of_adapter ? base().find_any(files) : std::nullopt;
 }
 
 fs::path ModelFiles::require_any(std::initializer_list<std::string_view> files) {
@@ -155,7 +205,27 @@ fs::path ModelFiles::require_any(std::initializer_list<std::string_view> files) 
   throw Error(fmt::format("{}: the model has no {}", name(), names));
 }
 
+std::optional<fs::path> ModelFiles::adapter_config() const {
+  if (!state_->at_hand(adapter_config_file)) return std::nullopt;
+  return folder() / adapter_config_file;
+}
+
+ModelFiles& ModelFiles::base() {
+  if (!state_->has_base) return *this;
+  if (state_->base) return *state_->base;
+  const ModelSource source = base_of(state_->source, folder() / adapter_config_file);
+  try {
+    auto base = std::make_unique<ModelFiles>(source, state_->refresh ? Refresh::yes : Refresh::no);
+    if (base->adapter_config()) throw Error(source.name + " is an adapter itself");
+    state_->base = std::move(base);
+  } catch (const Error& error) {
+    throw error.at("the base model of " + name());
+  }
+  return *state_->base;
+}
+
 void ModelFiles::adopt() const {
+  if (state_->base) state_->base->adopt();
   if (state_->repository) state_->repository->set_commit(state_->source.revision, commit());
 }
 

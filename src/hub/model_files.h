@@ -16,6 +16,8 @@ namespace pith::hub {
 enum class Refresh { no, yes };
 
 /// The files of one model: a folder, or one commit on the hub, fetched as they are asked for.
+///
+/// An adapter's files are backed by those of its base model: what it lacks is looked for there.
 class ModelFiles {
  public:
   explicit ModelFiles(const ModelSource& source, Refresh refresh = Refresh::no);
@@ -31,6 +33,12 @@ class ModelFiles {
   std::optional<std::filesystem::path> find_any(std::initializer_list<std::string_view> files);
   /// As find_any(), but having none is an error.
   std::filesystem::path require_any(std::initializer_list<std::string_view> files);
+
+  /// The path of adapter_config.json, if this is an adapter.
+  std::optional<std::filesystem::path> adapter_config() const;
+  /// The model that an adapter names as its base. Any other model is its own base, as is a folder
+  /// that holds an adapter beside a whole model.
+  ModelFiles& base();
 
   /// Makes the revision stand for this commit in later runs. After a refresh, call it once every
   /// file is here, so that a broken update leaves the older commit in use.

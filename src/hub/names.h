@@ -6,6 +6,10 @@
 
 namespace pith::hub {
 
+/// A model has at least one of these two files.
+inline constexpr std::string_view model_config_file = "config.json";
+inline constexpr std::string_view adapter_config_file = "adapter_config.json";
+
 /// "name" or "owner/name", by the hub's rules.
 bool is_model_name(std::string_view name);
 /// Forty lower-case hexadecimal digits.

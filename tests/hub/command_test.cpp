@@ -68,6 +68,50 @@ TEST_F(ModelsCommand, AnUnsupportedArchitectureCostsNoWeights) {
   EXPECT_THAT(storage.take_requests(), IsEmpty());
 }
 
+TEST_F(ModelsCommand, PullsPickledShardsOnlyIfThereAreNoSafetensors) {
+  for (const auto& file :
+       fs::directory_iterator(test::source_path("tests/fixtures/checkpoints/t5"))) {
+    add(file.path().filename(), read_file(file));
+  }
+  const fs::path shard = snapshot() / "pytorch_model-2-of-2.bin";
+  ASSERT_EQ(run_shell("pith models pull acme/tiny").status, 0);
+  EXPECT_FALSE(fs::exists(shard));
+
+  files.erase("model.safetensors");
+  ASSERT_EQ(run_shell("pith models remove acme/tiny && pith models pull acme/tiny").status, 0);
+  EXPECT_TRUE(fs::exists(shard));
+  EXPECT_THAT(run_shell("pith models info acme/tiny").out, HasSubstr(shard.filename()));
+}
+
+TEST_F(ModelsCommand, AnAdapterFromTheHubFindsItsBaseAndThenNeedsNoHub) {
+  const fs::path fixtures = test::source_path("tests/fixtures/checkpoints");
+  const fs::path base = home.path() / "hf/hub/models--acme--base";
+  // The mock has one repository, so the base model is put in the cache.
+  fs::create_directories(base / "snapshots");
+  fs::copy(fixtures / "t5", base / "snapshots" / commit);
+  fs::copy(fixtures / "tokenizer", base / "snapshots" / commit);
+  files.clear();
+  add("adapter_config.json", R"({"peft_type": "LORA", "base_model_name_or_path": "acme/base",
+                                 "revision": ")" +
+                                 commit + R"("})");
+  add("adapter_model.bin", read_file(fixtures / "adapters/pickled/adapter_model.bin"));
+  // A mirror may not say why a file is missing.
+  tamper = [](auto&, test::HttpReply& reply) { reply.headers.erase("X-Error-Code"); };
+
+  const std::string generate = "pith generate -m acme/tiny --max-new-tokens 3 -p Snow";
+  const Outcome first = run_shell(generate);
+  ASSERT_EQ(first.status, 0) << first.err;
+  EXPECT_EQ(run_shell(generate + " --offline").out, first.out);
+  server.take_requests();
+  EXPECT_THAT(run_shell("pith models info acme/tiny").out,
+              AllOf(ContainsRegex("base_model +acme/base"), ContainsRegex("model_type +t5")));
+  fs::remove_all(base);
+  EXPECT_THAT(run_shell("pith models info acme/tiny").out, HasSubstr("base model is not at hand"));
+  EXPECT_THAT(server.take_requests(), IsEmpty());
+  EXPECT_THAT(run_shell("pith models pull acme/tiny").err,
+              HasSubstr("the base model of acme/tiny: acme/base"));
+}
+
 TEST_F(ModelsCommand, OneBadNameDoesNotStopTheOthers) {
   const Outcome outcome = run_shell("pith models pull acme/typo acme/tiny");
   EXPECT_EQ(outcome.status, 2);

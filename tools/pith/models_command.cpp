@@ -128,14 +128,24 @@ std::string describe_architecture(const checkpoint::Config& config) {
   }
 }
 
+/// Nothing for an adapter whose base model is missing.
+std::optional<checkpoint::Config> config_of(hub::ModelFiles& files) {
+  try {
+    return checkpoint::Config(files.require("config.json"));
+  } catch (const Error&) {
+    if (files.adapter_config()) return std::nullopt;
+    throw;
+  }
+}
+
 void describe_model(const ModelSource& source, bool as_json) {
   if (!hub::is_folder_model(source.name) &&
       !hub::Repository(source.name).cached_commit(source.revision)) {
     throw Error(source.name + ": no such folder, and the cache has no such model or revision",
                 "download it with pith models pull");
   }
-  hub::ModelFiles files(source);
-  const checkpoint::Config config(files.require("config.json"));
+  hub::ModelFiles files({.name = source.name, .revision = source.revision, .offline = true});
+  const std::optional<checkpoint::Config> config = config_of(files);
   const std::uint64_t size = hub::folder_size(files.folder());
   const std::uint64_t packed_size = hub::folder_size(files.packed_folder());
 
@@ -148,8 +158,11 @@ void describe_model(const ModelSource& source, bool as_json) {
   };
   add("name", files.name());
   add("commit", files.commit());
-  add("model_type", config.get<std::string>("model_type", ""));
-  add("architecture", describe_architecture(config));
+  if (const auto adapter = files.adapter_config()) {
+    add("base_model", checkpoint::Config(*adapter).get<std::string>("base_model_name_or_path", ""));
+  }
+  add("model_type", config ? config->get<std::string>("model_type", "") : "");
+  add("architecture", config ? describe_architecture(*config) : "its base model is not at hand");
   add("folder", files.folder().string());
   add("packed_folder", files.packed_folder().string());
   json.field("bytes", size).field("packed_bytes", packed_size).key("files").begin_array();
