@@ -1,5 +1,5 @@
-"""Makes tests/fixtures/tokenizers: a tiny T5 and a tiny BART tokenizer, and what transformers
-gives for a few texts with each. It needs the packages of tools/bench/requirements.txt."""
+"""Makes tests/fixtures/tokenizers: a tiny tokenizer of each kind, and what transformers gives
+for a few texts with each. It needs the packages of tools/bench/requirements.txt."""
 
 import contextlib
 import io
@@ -7,11 +7,22 @@ import json
 import random
 import shutil
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import sentencepiece
-from tokenizers import ByteLevelBPETokenizer
+from tokenizers import (
+    BertWordPieceTokenizer,
+    ByteLevelBPETokenizer,
+    Regex,
+    Tokenizer,
+    decoders,
+    models,
+    pre_tokenizers,
+    processors,
+)
 from transformers import AddedToken, AutoTokenizer
 
 FIXTURES = Path(__file__).resolve().parents[1] / "tests" / "fixtures" / "tokenizers"
@@ -61,7 +72,7 @@ RULES = {
 TEXTS = [
     "",
     " ",
-    *CORPUS[:4],
+    *CORPUS[1:3],
     "  Two  spaces,\ttabs\r\nand lines \n\n end  ",
     "It's they'RE we've I'll he'd 'tis ''s 12ab3 ²½ x\u00a0\u00a0y\u2003z\x85.",
     "Cafe\u0301 Fa\u0308hre Vie\u0323\u0302t \u1100\u1161 ²\u0301 "
@@ -69,7 +80,9 @@ TEXTS = [
     "東京 と 😀👨\u200d👩\u200d👧 are unknown",
     "\u2581marked\u2581\u2581words \u2581",
     "a</s>b </s> <s> <pad><unk> <extra_id_0> <extra_id_3>x <mask> y ＜/s> </s",
-    "the " + "e" * 300 + "rere" * 20,
+    "the " + "e" * 101 + " " + "re" * 50,
+    "IT'S I'ſ (most) 121212 and  12\n\n12 .\n\n \n\tseal Zoe!!\r\n",
+    "İ ΟΔΟΣ Über 北京大学，“好”。[CLS] [UNK]x <n> de_DE <|endoftext|> <|im_end|><think> <|eot_id|>",
     "A  [pier]  b [pier]c seal seals _seal seal. Cafe\u0301 ＡＡ ﬁn",
 ]
 
@@ -80,12 +93,90 @@ ADDED = [
 ]
 
 
+# Pairs that one way of splitting into words allows and another forbids. Ġ is a space, Ċ a line feed.
+TELLING_MERGES = [
+    "1 2",
+    "12 1",
+    "Ġ 1",
+    "Ċ Ċ",
+    ". ĊĊ",
+    "Ġ Ġ",
+    "Ġ Ċ",
+    "' S",
+    "( m",
+    "ĉ s",
+    "! !",
+    "' Å",
+]
+
+LLAMA3_PATTERN = (
+    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}"
+    r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+)
+
+CHATML_TURNS = r"""
+{%- for turn in messages %}
+    {{- '<|im_start|>' + turn.role + '\n' + turn.content + '<|im_end|>\n' }}
+{%- endfor %}
+{%- if add_generation_prompt %}
+    {{- '<|im_start|>assistant\n' }}
+{%- endif %}"""
+
+SMOLLM2_TEMPLATE = (
+    "{% if messages[0].role != 'system' %}"
+    "{{ '<|im_start|>system\nYou are a tiny model<|im_end|>\n' }}{% endif %}" + CHATML_TURNS
+)
+
+QWEN2_TEMPLATE = (
+    r"""{#- It's the tools that come first, if there are any. #}
+{%- if tools %}
+    {{- '<|im_start|>system\nYou may call these: ' + tools | tojson + '<|im_end|>\n' }}
+{%- elif messages[0].role != 'system' %}
+    {{- '<|im_start|>system\nYou\'re the harbour\'s clerk.<|im_end|>\n' }}
+{%- endif %}"""
+    + CHATML_TURNS
+)
+
+QWEN3_TEMPLATE = (
+    CHATML_TURNS
+    + r"""
+{%- if add_generation_prompt and enable_thinking is false %}
+    {{- '<think>\n\n</think>\n\n' }}
+{%- endif %}"""
+)
+
+LLAMA3_TEMPLATE = r"""{{- bos_token }}
+{%- if date_string is not defined %}
+    {%- set date_string = "26 Jul 2024" %}
+{%- endif %}
+{{- "<|start_header_id|>system<|end_header_id|>\n\n" }}
+{%- if tools %}
+    {{- "You may call these: " + tools | tojson }}
+{%- endif %}
+{{- "Cutting Knowledge Date: December 2023\n" + "Today Date: " + date_string + "\n\n<|eot_id|>" }}
+{%- for turn in messages %}
+    {{- "<|start_header_id|>" + turn.role + "<|end_header_id|>\n\n" }}
+    {{- turn.content | trim + "<|eot_id|>" }}
+{%- endfor %}
+{%- if add_generation_prompt %}
+    {{- "<|start_header_id|>assistant<|end_header_id|>\n\n" }}
+{%- endif %}"""
+
+# The user's and the assistant's turns, in turn.
+CONVERSATIONS = [["Why did the school close?"], ["\n Snow.\n", " Where? ", "The road 12.\x1f\n"]]
+
+
 def write_json(path: Path, value: Any) -> None:
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
     path.write_text(text + "\n", encoding="utf-8")
 
 
-def train_t5(folder: Path) -> None:
+def write_settings(folder: Path, name: str, window: int, **more: Any) -> None:
+    settings = {"tokenizer_class": name, **more, "model_max_length": window}
+    write_json(folder / "tokenizer_config.json", settings)
+
+
+def train_sentencepiece(path: Path, vocab_size: int = 296, **options: Any) -> None:
     def codes(text: str) -> str:
         return " ".join(f"{ord(character):X}" for character in text)
 
@@ -98,17 +189,114 @@ def train_t5(folder: Path) -> None:
             sentence_iterator=iter(CORPUS + [line[1:] for line in CORPUS]),
             model_writer=model,
             normalization_rule_tsv="rules.tsv",
-            vocab_size=296,
+            vocab_size=vocab_size,
             character_coverage=1.0,
-            pad_id=0,
-            eos_id=1,
-            unk_id=2,
-            bos_id=-1,
             minloglevel=2,
+            **options,
         )
-    (folder / "spiece.model").write_bytes(model.getvalue())
-    settings = {"tokenizer_class": "T5Tokenizer", "extra_ids": 4, "model_max_length": 512}
-    write_json(folder / "tokenizer_config.json", settings)
+    path.write_bytes(model.getvalue())
+
+
+def train_spiece(folder: Path, **options: Any) -> None:
+    train_sentencepiece(folder / "spiece.model", pad_id=0, eos_id=1, unk_id=2, bos_id=-1, **options)
+
+
+def train_t5(folder: Path) -> None:
+    train_spiece(folder)
+    write_settings(folder, "T5Tokenizer", 512, extra_ids=4)
+
+
+def train_mt5(folder: Path) -> None:
+    """As in mT5, the pieces hold the sentinels and a byte fallback, which transformers ignores."""
+    train_spiece(folder, vocab_size=400, byte_fallback=True, user_defined_symbols=["▁<extra_id_0>"])
+    write_settings(folder, "T5Tokenizer", 512, extra_ids=0)
+
+
+def train_pegasus(folder: Path) -> None:
+    train_spiece(folder, vocab_size=217, user_defined_symbols=["<n>"])
+    write_settings(folder, "PegasusTokenizer", 512)
+
+
+def train_mbart(name: str, folder: Path) -> None:
+    train_sentencepiece(folder / "sentencepiece.bpe.model", vocab_size=266)
+    write_settings(folder, name, 1024)
+
+
+def train_bert(folder: Path) -> None:
+    alphabet = BertWordPieceTokenizer().normalize("".join(CORPUS) + "北京大学好，。“”οδσ")
+    letters = sorted(set(alphabet) - {" "})
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, "The", "Ü", "é", "'s"]
+    pieces += [f"##{letter}" for letter in letters if letter.isalnum()]
+    pieces += ["##ing", "##ed", "##er", "##re", "##ion", "##ly", "##ee"]
+    words = dict.fromkeys(word for word in alphabet.split() if word.isalpha() and len(word) > 1)
+    pieces += list(words)[: 320 - len(pieces)]
+    (folder / "vocab.txt").write_text("".join(f"{piece}\n" for piece in pieces), encoding="utf-8")
+    write_settings(folder, "BertTokenizer", 512)
+
+
+def byte_pairs(size: int, first: list[str]) -> tuple[dict[str, int], list[tuple[str, str]]]:
+    """Exactly `size` pieces, of which " Zoe" is one that no merge reaches."""
+    trained = ByteLevelBPETokenizer()
+    trained.train_from_iterator(CORPUS, vocab_size=size, show_progress=False)
+    pieces = dict.fromkeys([*first, *sorted(pre_tokenizers.ByteLevel.alphabet()), "ĠZoe"])
+    learned = json.loads(trained.to_str())["model"]["merges"]
+    merges = []
+    for left, right in [merge.split() for merge in TELLING_MERGES] + learned:
+        if len(pieces) < size and left + right not in pieces:
+            pieces[left + right] = None
+            merges.append((left, right))
+    return {piece: index for index, piece in enumerate(pieces)}, merges
+
+
+def write_byte_pairs(folder: Path, size: int, first: list[str], last: list[str]) -> None:
+    pieces, merges = byte_pairs(size - len(last), first)
+    write_json(folder / "vocab.json", {piece: at for at, piece in enumerate([*pieces, *last])})
+    lines = ["#version: 0.2", *(" ".join(merge) for merge in merges)]
+    (folder / "merges.txt").write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+
+
+def train_roberta(folder: Path) -> None:
+    write_byte_pairs(folder, 384, ["<s>", "<pad>", "</s>", "<unk>"], ["<mask>"])
+    write_settings(folder, "RobertaTokenizer", 512)
+
+
+def train_gpt2(folder: Path) -> None:
+    write_byte_pairs(folder, 384, [], ["<|endoftext|>"])
+    write_settings(folder, "GPT2Tokenizer", 1024)
+
+
+def train_smollm2(folder: Path) -> None:
+    write_byte_pairs(folder, 384, ["<|endoftext|>", "<|im_start|>", "<|im_end|>"], [])
+    tokens = {"bos_token": "<|im_start|>", "eos_token": "<|im_end|>", "pad_token": "<|im_end|>"}
+    write_settings(folder, "GPT2Tokenizer", 8192, chat_template=SMOLLM2_TEMPLATE, **tokens)
+
+
+def train_qwen(template: str, folder: Path) -> None:
+    write_byte_pairs(folder, 379, [], [])
+    texts = ["<|endoftext|>", "<|im_start|>", "<|im_end|>", "<think>", "</think>"]
+    added = {
+        379 + at: {"content": text, "special": "|" in text, "normalized": False}
+        for at, text in enumerate(texts)
+    }
+    tokens = {"bos_token": None, "unk_token": None, "eos_token": "<|im_end|>"}
+    write_settings(folder, "Qwen2Tokenizer", 32768, added_tokens_decoder=added, **tokens)
+    (folder / "chat_template.jinja").write_text(template, encoding="utf-8")
+
+
+def train_llama3(folder: Path) -> None:
+    tokenizer = Tokenizer(models.BPE(*byte_pairs(379, []), ignore_merges=True))
+    to_bytes = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
+    to_words = pre_tokenizers.Split(Regex(LLAMA3_PATTERN), "isolated")
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence([to_words, to_bytes])
+    tokenizer.decoder = decoders.ByteLevel()
+    names = ["begin_of_text", "end_of_text", "start_header_id", "end_header_id", "eot_id"]
+    tokenizer.add_special_tokens([f"<|{name}|>" for name in names])
+    start = "<|begin_of_text|>"
+    frame = processors.TemplateProcessing(single=f"{start} $A", special_tokens=[(start, 379)])
+    tokenizer.post_processor = processors.Sequence([processors.ByteLevel(), frame])
+    tokenizer.save(str(folder / "tokenizer.json"))
+    tokens = {"bos_token": start, "eos_token": "<|eot_id|>"}
+    write_settings(folder, "PreTrainedTokenizerFast", 8192, chat_template=LLAMA3_TEMPLATE, **tokens)
 
 
 def train_bart(folder: Path) -> None:
@@ -120,41 +308,91 @@ def train_bart(folder: Path) -> None:
         folder / "vocab.json", json.loads(model.to_str())["model"]["vocab"] | {"<mask>": 383}
     )
     mask = {"__type": "AddedToken", "content": "<mask>", "lstrip": True, "normalized": False}
-    settings = {"tokenizer_class": "BartTokenizer", "mask_token": mask, "model_max_length": 1024}
-    write_json(folder / "tokenizer_config.json", settings)
+    write_settings(folder, "BartTokenizer", 1024, mask_token=mask)
 
 
-def expectations(tokenizer: Any) -> dict[str, Any]:
+KINDS: dict[str, Callable[[Path], None]] = {
+    "t5": train_t5,
+    "mt5": train_mt5,
+    "pegasus": train_pegasus,
+    "mbart": partial(train_mbart, "MBartTokenizer"),
+    "mbart50": partial(train_mbart, "MBart50Tokenizer"),
+    "bert": train_bert,
+    "bart": train_bart,
+    "roberta": train_roberta,
+    "gpt2": train_gpt2,
+    "smollm2": train_smollm2,
+    "qwen2": partial(train_qwen, QWEN2_TEMPLATE),
+    "qwen3": partial(train_qwen, QWEN3_TEMPLATE),
+    "llama3": train_llama3,
+}
+
+# Other settings of the same vocabulary, which come with the added tokens.
+CHANGES: dict[str, dict[str, Any]] = {
+    "bart": {"add_prefix_space": True},
+    "gpt2": {"add_prefix_space": True},
+    "bert": {"do_lower_case": False, "tokenize_chinese_chars": False},
+    "mbart": {"src_lang": "vi_VN"},
+    "mbart50": {"src_lang": "sl_SI"},
+}
+
+
+def expectations(tokenizer: Any, texts: list[str]) -> dict[str, Any]:
     def decode(ids: list[int]) -> dict[str, Any]:
         text = tokenizer.decode(ids, skip_special_tokens=True, clean_up_tokenization_spaces=False)
         return {"ids": ids, "decoded": text}
 
     draw = random.Random(1)
     return {
-        "encoded": [{"text": text} | decode(tokenizer.encode(text)) for text in TEXTS],
-        "drawn": [decode(draw.choices(range(len(tokenizer) + 9), k=12)) for _ in range(12)],
-        "cut_to_8": tokenizer.encode(CORPUS[0], truncation=True, max_length=8),
+        "encoded": [{"text": text} | decode(tokenizer.encode(text)) for text in texts],
+        "drawn": [decode(draw.choices(range(len(tokenizer) + 9), k=12)) for _ in texts[::2]],
+        "cut_to_8": tokenizer.encode(texts[2], truncation=True, max_length=8),
     }
 
 
-def main() -> None:
-    for name, train in (("t5", train_t5), ("bart", train_bart)):
-        folder = FIXTURES / name
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir(parents=True)
-        train(folder)
-        tokenizer = AutoTokenizer.from_pretrained(folder)
-        write_json(folder / "tokenizer.json", json.loads(tokenizer.backend_tokenizer.to_str()))
-        expected = expectations(tokenizer)
-        assert expected == expectations(AutoTokenizer.from_pretrained(folder))
+def chats(tokenizer: Any) -> list[dict[str, Any]]:
+    def ids_of(turns: list[str]) -> Any:
+        roles = ["user", "assistant"]
+        messages = [{"role": roles[at % 2], "content": text} for at, text in enumerate(turns)]
+        return tokenizer.apply_chat_template(
+            messages, add_generation_prompt=True, enable_thinking=False, return_dict=False
+        )
 
-        # The same vocabulary after a user has added tokens to it.
-        tokenizer = AutoTokenizer.from_pretrained(folder, add_prefix_space=True)
-        tokenizer.add_tokens(ADDED)
-        added = {key: token.__getstate__() for key, token in tokenizer.added_tokens_decoder.items()}
-        settings = {"added_tokens_decoder": added, "add_prefix_space": True}
-        expected["changed"] = {"settings": settings} | expectations(tokenizer)
-        write_json(FIXTURES / f"{name}_expected.json", expected)
+    return [{"turns": turns, "ids": ids_of(turns)} for turns in CONVERSATIONS]
+
+
+def make(name: str, scratch: Path) -> None:
+    folder = FIXTURES / name
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    KINDS[name](folder)
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    tokenizer.save_pretrained(scratch)
+    write_json(folder / "tokenizer.json", json.loads((scratch / "tokenizer.json").read_bytes()))
+    expected = expectations(tokenizer, TEXTS)
+    for saved in (folder, scratch):
+        assert expected == expectations(AutoTokenizer.from_pretrained(saved), TEXTS), saved
+    # The folder keeps its short tokenizer_config.json, as older checkpoints have.
+    expected["saved_settings"] = json.loads((scratch / "tokenizer_config.json").read_bytes())
+    if tokenizer.chat_template:
+        expected["chats"] = chats(tokenizer)
+
+    changes = CHANGES.get(name, {})
+    tokenizer = AutoTokenizer.from_pretrained(folder, **changes)
+    tokenizer.add_tokens(ADDED)
+    added = {key: token.__getstate__() for key, token in tokenizer.added_tokens_decoder.items()}
+    new = {key: token for key, token in added.items() if not token["special"]}
+    # tokenizer.json or the class supplies most special tokens again, which saves room here.
+    settings = {"added_tokens_decoder": added if len(added) < 20 else new, **changes}
+    expected["changed"] = {"settings": settings} | expectations(tokenizer, TEXTS[-4:])
+    write_json(FIXTURES / f"{name}_expected.json", expected)
+    print(f"{name}: {len(AutoTokenizer.from_pretrained(folder))} ids")
+
+
+def main() -> None:
+    for name in KINDS:
+        with tempfile.TemporaryDirectory() as scratch:
+            make(name, Path(scratch))
 
 
 if __name__ == "__main__":

@@ -17,13 +17,6 @@ bool inside_word(std::string_view text, std::size_t begin, std::size_t end) {
          (end < text.size() && is_word_character(character_at(text, end).code));
 }
 
-std::string_view without_final_space(std::string_view text) {
-  while (!text.empty() && is_white_space(text::last_code_point(text))) {
-    text.remove_suffix(U8_LENGTH(text::last_code_point(text)));
-  }
-  return text;
-}
-
 }  // namespace
 
 AddedTokenFinder::AddedTokenFinder(std::vector<std::pair<Token, AddedToken>> tokens)
@@ -57,10 +50,7 @@ void AddedTokenFinder::split(std::string_view text, SpecialText special, std::ve
     if (token.strip_left) before = without_final_space(before);
     if (!before.empty()) between(before);
     ids.push_back(id);
-    while (token.strip_right && offset < text.size() &&
-           is_white_space(character_at(text, offset).code)) {
-      offset += character_at(text, offset).size;
-    }
+    if (token.strip_right) offset = skip(text, offset, is_white_space);
     done = offset;
   }
   if (done < text.size()) between(text.substr(done));

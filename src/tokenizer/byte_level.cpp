@@ -1,5 +1,6 @@
 #include <array>
 
+#include "pith/error.h"
 #include "tokenizer/byte_pairs.h"
 #include "tokenizer/characters.h"
 #include "tokenizer/pipeline.h"
@@ -49,45 +50,18 @@ void unspell(std::string_view piece, std::string& bytes) {
   }
 }
 
-enum class Kind { letter, number, space, other };
-
-Kind kind_of(UChar32 code) {
-  if ((code | 0x20) >= 'a' && (code | 0x20) <= 'z') return Kind::letter;
-  if (is_white_space(code)) return Kind::space;
-  const std::uint32_t category = U_GET_GC_MASK(code);
-  if ((category & U_GC_L_MASK) != 0) return Kind::letter;
-  return (category & U_GC_N_MASK) != 0 ? Kind::number : Kind::other;
-}
-
-/// The first match of GPT-2's pattern:
-/// 's|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+
-std::string_view first_word(std::string_view text) {
-  if (text[0] == '\'') {
-    for (const std::string_view ending : {"'s", "'t", "'re", "'ve", "'m", "'ll", "'d"}) {
-      if (text.starts_with(ending)) return ending;
-    }
-  }
-  std::size_t end = text[0] == ' ' && text.size() > 1 ? 1 : 0;
-  const Kind kind = kind_of(character_at(text, end).code);
-  std::size_t last = 0;
-  while (end < text.size()) {
-    const Character character = character_at(text, end);
-    if (kind_of(character.code) != kind) break;
-    last = end;
-    end += character.size;
-  }
-  // A run of white space leaves its last character to what follows.
-  return text.substr(0, kind == Kind::space && end < text.size() && last > 0 ? last : end);
-}
-
 /// Byte-level BPE (Radford et al., 2019), which can spell any text.
 class ByteLevelTokenizer final : public Pipeline {
  public:
-  ByteLevelTokenizer(Vocabulary pieces, const Settings& settings,
-                     const std::vector<std::string>& start, const std::vector<std::string>& end)
-      : Pipeline(std::move(pieces), settings, start, end),
-        byte_pairs_(vocabulary()),
-        add_prefix_space_(settings.add_prefix_space) {}
+  ByteLevelTokenizer(Vocabulary pieces, const Settings& settings, const Steps& steps)
+      : Pipeline(std::move(pieces), settings, steps),
+        byte_pairs_(vocabulary(), steps.ignore_merges),
+        pattern_(steps.pattern),
+        add_prefix_space_(steps.add_prefix_space) {
+    if (add_prefix_space_ && pattern_ != WordPattern::gpt2) {
+      throw Error("pith implements add_prefix_space only with GPT-2's split into words");
+    }
+  }
 
   std::optional<Token> unknown() const override { return std::nullopt; }
 
@@ -98,7 +72,7 @@ class ByteLevelTokenizer final : public Pipeline {
     if (add_prefix_space_ && !text.starts_with(' ')) text = spaced.assign(" ").append(text);
     std::string word;
     while (!text.empty()) {
-      const std::string_view bytes = first_word(text);
+      const std::string_view bytes = first_word(text, pattern_);
       spell(bytes, word);
       byte_pairs_.encode(word, ids);
       text.remove_prefix(bytes.size());
@@ -112,21 +86,16 @@ class ByteLevelTokenizer final : public Pipeline {
   }
 
   BytePairs byte_pairs_;
+  WordPattern pattern_;
   bool add_prefix_space_;
 };
 
 }  // namespace
 
-std::unique_ptr<Tokenizer> make_roberta_tokenizer(Vocabulary vocabulary, Settings settings) {
-  settings.special("bos_token", "<s>");
-  settings.special("eos_token", "</s>");
-  settings.special("unk_token", "<unk>");
-  settings.special("pad_token", "<pad>");
-  settings.special("mask_token", "<mask>");
-  const std::vector start{settings.special("cls_token", "<s>")};
-  const std::vector end{settings.special("sep_token", "</s>")};
+std::unique_ptr<Tokenizer> make_byte_level(Vocabulary vocabulary, const Settings& settings,
+                                           const Steps& steps) {
   vocabulary.character_map.clear();
-  return std::make_unique<ByteLevelTokenizer>(std::move(vocabulary), settings, start, end);
+  return std::make_unique<ByteLevelTokenizer>(std::move(vocabulary), settings, steps);
 }
 
 }  // namespace pith::tokenizer

@@ -64,7 +64,10 @@ struct Symbol {
 
 }  // namespace
 
-BytePairs::BytePairs(const Vocabulary& vocabulary) : reached_(vocabulary.pieces.size()) {
+BytePairs::BytePairs(const Vocabulary& vocabulary, bool ignore_merges)
+    : reached_(vocabulary.pieces.size()) {
+  for (std::atomic<bool>& reached : reached_)
+    reached.store(ignore_merges, std::memory_order_relaxed);
   ids_.max_load_factor(0.8F);
   ids_.reserve(vocabulary.pieces.size());
   for (std::size_t id = 0; id < vocabulary.pieces.size(); ++id) {

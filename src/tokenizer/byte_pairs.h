@@ -15,8 +15,8 @@ namespace pith::tokenizer {
 /// the leftmost of equals.
 class BytePairs {
  public:
-  /// `vocabulary` must outlive this.
-  explicit BytePairs(const Vocabulary& vocabulary);
+  /// `vocabulary` must outlive this. With `ignore_merges`, a word that is a piece is never split.
+  explicit BytePairs(const Vocabulary& vocabulary, bool ignore_merges = false);
 
   /// Appends the ids of `word`. A character that is not in the vocabulary is dropped.
   void encode(std::string_view word, std::vector<Token>& ids) const;

@@ -13,7 +13,8 @@
 #include "tokenizer/tokenizer.h"
 
 // What a checkpoint's files say about its tokenizer, as plain data. Like transformers, pith takes
-// only the vocabulary and a few settings from them: the steps of the pipeline belong to the kind.
+// only the vocabulary and a few settings from them, and the steps of the pipeline belong to the
+// kind, unless the files name no particular one.
 
 namespace pith::tokenizer {
 
@@ -37,7 +38,7 @@ using AddedTokens = std::map<Token, AddedToken>;
 struct Settings {
   /// Such as "T5Tokenizer", without "Fast"; empty if no file names one.
   std::string class_name;
-  /// config.json's model_type, read only when there is no class.
+  /// config.json's model_type, or its encoder's.
   std::string model_type;
   /// Whether `added` is the whole list, which then overrides that of tokenizer.json.
   bool lists_added = false;
@@ -47,8 +48,20 @@ struct Settings {
   std::vector<AddedToken> other_special;
   std::optional<std::size_t> window;
   std::optional<int> extra_ids;
-  bool add_prefix_space = false;
+  /// PEGASUS: how far the ids of SentencePiece's pieces are shifted.
+  int offset = 103;
+  std::optional<bool> add_prefix_space;
+  bool add_start = false;
+  bool add_end = false;
   bool truncate_left = false;
+  /// BERT.
+  bool lowercase = true;
+  bool split_chinese = true;
+  std::optional<bool> strip_accents;
+  /// mBART: the languages that the files name, and those that the caller does.
+  Languages saved_languages;
+  Languages languages;
+  std::optional<ChatTemplate> chat_template;
 
   /// The text of the token with this role, which becomes `usual` if the files give none.
   const std::string& special(const std::string& role, const std::string& usual) {
@@ -59,11 +72,27 @@ struct Settings {
 Settings read_settings(hub::ModelFiles& files);
 /// Adds special_tokens_map.json and added_tokens.json, which tokenizer.json makes redundant.
 void read_older_settings(hub::ModelFiles& files, Settings& settings);
+/// Takes chat_template.jinja, which wins over a template in tokenizer_config.json.
+void read_chat_template(hub::ModelFiles& files, Settings& settings);
+
+/// One step of the pipeline that tokenizer.json spells out.
+struct WrittenStep {
+  /// "normalizer", "pre_tokenizer", "model", "post_processor" or "decoder".
+  std::string stage;
+  std::string type;
+  /// By path, such as "pattern.Regex" or "single.0.SpecialToken.id". Null values are left out.
+  std::map<std::string, std::string, std::less<>> settings{};
+
+  std::string_view operator[](std::string_view path) const {
+    const auto found = settings.find(path);
+    return found == settings.end() ? std::string_view() : found->second;
+  }
+};
 
 struct Vocabulary {
   /// The file that it came from, for messages.
   std::string place;
-  /// "Unigram", "BPE", or what else tokenizer.json says.
+  /// "Unigram", "BPE", "WordPiece", or what else tokenizer.json says.
   std::string model;
   bool from_sentencepiece = false;
   /// By id. An id that has no piece has an empty one.
@@ -75,6 +104,8 @@ struct Vocabulary {
   /// SentencePiece's compiled normalization rules, if any.
   std::string character_map;
   AddedTokens added;
+  /// Empty unless it came from tokenizer.json.
+  std::vector<WrittenStep> steps;
   /// Owns the bytes that the views point into.
   std::vector<std::shared_ptr<const void>> storage;
 };
@@ -82,6 +113,7 @@ struct Vocabulary {
 Vocabulary read_tokenizer_json(const std::filesystem::path& path);
 Vocabulary read_vocab_and_merges(const std::filesystem::path& vocab,
                                  const std::filesystem::path& merges);
+Vocabulary read_vocab_txt(const std::filesystem::path& path);
 Vocabulary read_sentencepiece_model(const std::filesystem::path& path);
 
 }  // namespace pith::tokenizer

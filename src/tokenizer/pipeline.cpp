@@ -3,24 +3,14 @@
 #include <algorithm>
 #include <map>
 
-#include <unicode/bytestream.h>
-#include <unicode/normalizer2.h>
+#include <fmt/core.h>
 #include <unicode/unistr.h>
 
 #include "pith/error.h"
+#include "text/characters.h"
 
 namespace pith::tokenizer {
 namespace {
-
-std::string composed(std::string_view text) {
-  std::string result;
-  icu::StringByteSink<std::string> sink(&result);
-  UErrorCode status = U_ZERO_ERROR;
-  const icu::Normalizer2* nfc = icu::Normalizer2::getNFCInstance(status);
-  if (nfc != nullptr) nfc->normalizeUTF8(0, text, sink, nullptr, status);
-  if (U_FAILURE(status) != 0) throw Error(std::string("cannot normalize: ") + u_errorName(status));
-  return result;
-}
 
 /// The added tokens in the order that transformers adds them, which decides the ids of new ones.
 std::vector<AddedToken> gather_added(const Vocabulary& vocabulary, const Settings& settings) {
@@ -63,15 +53,28 @@ std::vector<Token> find_ids(const std::vector<AddedToken>& tokens,
 
 }  // namespace
 
-Pipeline::Pipeline(Vocabulary vocabulary, const Settings& settings,
-                   const std::vector<std::string>& start, const std::vector<std::string>& end)
+Pipeline::Pipeline(Vocabulary vocabulary, const Settings& settings, const Steps& steps)
     : vocabulary_(std::move(vocabulary)),
-      character_map_(std::move(vocabulary_.character_map)),
+      normalizer_(std::move(vocabulary_.character_map), steps.normalization),
       special_(vocabulary_.pieces.size()),
-      start_(start.size()),
-      end_(end.size()),
+      line_break_(steps.line_break),
       window_(settings.window),
-      truncate_left_(settings.truncate_left) {
+      truncate_left_(settings.truncate_left),
+      chat_template_(settings.chat_template) {
+  take_added_tokens(settings);
+  for (const std::string& text : steps.start) start_.push_back(required_token(text));
+  for (const std::string& text : steps.end) end_.push_back(required_token(text));
+  if (!steps.target_language.empty()) {
+    target_language_ = {required_token(steps.target_language), steps.language_starts_decoder,
+                        !settings.languages.target.empty()};
+  }
+  if (const auto start = settings.named.find("bos_token");
+      chat_template_ && start != settings.named.end()) {
+    chat_template_->start_token = start->second.text;
+  }
+}
+
+void Pipeline::take_added_tokens(const Settings& settings) {
   std::vector<AddedToken> tokens = gather_added(vocabulary_, settings);
   const std::vector<Token> ids = find_ids(tokens, vocabulary_.pieces);
   std::vector<std::pair<Token, AddedToken>> raw;
@@ -84,17 +87,22 @@ Pipeline::Pipeline(Vocabulary vocabulary, const Settings& settings,
       special_.emplace_back();
     }
     special_[id] = static_cast<char>(token.special);
-    for (std::size_t place = 0; place < start.size(); ++place) {
-      if (start[place] == token.text) start_[place] = id;
-    }
-    for (std::size_t place = 0; place < end.size(); ++place) {
-      if (end[place] == token.text) end_[place] = id;
-    }
-    if (token.normalized) token.text = character_map_.apply(token.text);
+    added_.emplace(token.text, id);
+    if (token.normalized) token.text = normalizer_.apply(token.text);
     (token.normalized ? normalized : raw).emplace_back(id, token);
   }
   in_raw_text_ = AddedTokenFinder(std::move(raw));
   in_normalized_text_ = AddedTokenFinder(std::move(normalized));
+}
+
+std::optional<Token> Pipeline::added_token(std::string_view text) const {
+  const auto found = added_.find(text);
+  return found == added_.end() ? std::nullopt : std::optional(found->second);
+}
+
+Token Pipeline::required_token(std::string_view text) const {
+  if (const auto id = added_token(text)) return *id;
+  throw Error(fmt::format("the special token \"{}\" is missing", text));
 }
 
 std::vector<Token> Pipeline::encode(std::string_view text, SpecialText special) const {
@@ -104,7 +112,7 @@ std::vector<Token> Pipeline::encode(std::string_view text, SpecialText special) 
   std::vector<Token> ids;
   ids.reserve(text.size() / 3);
   in_raw_text_.split(text, special, ids, [&](std::string_view raw) {
-    in_normalized_text_.split(character_map_.apply(raw), special, ids,
+    in_normalized_text_.split(normalizer_.apply(raw), special, ids,
                               [&](std::string_view plain) { encode_plain(plain, special, ids); });
   });
   return ids;
@@ -127,10 +135,17 @@ std::string Pipeline::decode(std::span<const Token> ids) const {
     const auto id = static_cast<std::size_t>(token);
     if (id >= special_.size() || special_[id] != 0) continue;
     pieces.push_back(id < known ? vocabulary_.pieces[id] : appended_[id - known]);
+    if (pieces.back().empty()) pieces.pop_back();
   }
   // A model may stop inside a character, whose bytes then become U+FFFD.
   std::string text;
   return icu::UnicodeString::fromUTF8(join(pieces)).toUTF8String(text);
+}
+
+std::string Pipeline::readable(std::string_view decoded) const {
+  if (line_break_.empty()) return std::string(decoded);
+  const std::string lines = replace_all(decoded, line_break_, "\n");
+  return replace_all(replace_all(lines, " \n", "\n"), "\n ", "\n");
 }
 
 }  // namespace pith::tokenizer

@@ -22,7 +22,8 @@ void for_each_setting(hub::ModelFiles& files, std::string_view name,
     if (!settings.is_object()) throw Error(path->string() + ": expected a JSON object");
     for (const auto& item : settings.items()) {
       key = item.key() + ": ";
-      if (!item.value().is_null()) use(item.key(), item.value());
+      // A null token is none, in place of the usual one.
+      if (!item.value().is_null() || item.key().ends_with("_token")) use(item.key(), item.value());
     }
   } catch (const Json::exception& error) {
     const std::string_view reason = error.what();
@@ -31,6 +32,7 @@ void for_each_setting(hub::ModelFiles& files, std::string_view name,
 }
 
 AddedToken parse_token(const Json& value) {
+  if (value.is_null()) return {};
   if (!value.is_object()) return {value.get<std::string>()};
   const bool special = value.value("special", true);
   return {.text = value.at("content").get<std::string>(),
@@ -44,7 +46,7 @@ AddedToken parse_token(const Json& value) {
 void take_special(const std::string& key, const Json& value, Settings& settings) {
   if (key == "additional_special_tokens" || key == "extra_special_tokens") {
     for (const Json& token : value) settings.other_special.push_back(parse_token(token));
-  } else if (key.ends_with("_token") && !value.is_boolean()) {
+  } else if (key == "mask_token_sent" || (key.ends_with("_token") && !value.is_boolean())) {
     settings.named[key] = parse_token(value);
   }
 }
@@ -56,42 +58,84 @@ void take_added(const Json& tokens, Settings& settings) {
   }
 }
 
+int count_of(const Json& value) {
+  return static_cast<int>(std::clamp(value.get<double>(), 0.0, 65536.0));
+}
+
 std::optional<std::size_t> real_limit(double length) {
   // transformers writes 1e30 for "no limit".
   if (length < 1 || length > 1e9) return std::nullopt;
   return static_cast<std::size_t>(length);
 }
 
+/// A template, or a list of named ones, of which the default counts.
+std::string template_source(const Json& value) {
+  if (!value.is_array()) return value.get<std::string>();
+  for (const Json& named : value) {
+    if (named.at("name") == "default") return named.at("template").get<std::string>();
+  }
+  return {};
+}
+
+void take_option(const std::string& key, const Json& value, Settings& settings) {
+  if (key == "tokenizer_class") settings.class_name = value.get<std::string>();
+  if (key == "added_tokens_decoder") take_added(value, settings);
+  if (key == "model_max_length" || key == "max_len") {  // The newer name sorts last, and wins.
+    settings.window = real_limit(value.get<double>());
+  }
+  if (key == "extra_ids") settings.extra_ids = count_of(value);
+  if (key == "offset") settings.offset = count_of(value);
+  if (key == "add_prefix_space") settings.add_prefix_space = value.get<bool>();
+  if (key == "add_bos_token") settings.add_start = value == true;
+  if (key == "add_eos_token") settings.add_end = value == true;
+  if (key == "truncation_side") settings.truncate_left = value.get<std::string>() == "left";
+  if (key == "do_lower_case") settings.lowercase = value.get<bool>();
+  if (key == "tokenize_chinese_chars") settings.split_chinese = value.get<bool>();
+  if (key == "strip_accents") settings.strip_accents = value.get<bool>();
+  if (key == "src_lang") settings.saved_languages.source = value.get<std::string>();
+  if (key == "tgt_lang") settings.saved_languages.target = value.get<std::string>();
+}
+
+bool is_unimplemented(const std::string& key, const Json& value) {
+  if (key == "split_special_tokens" || key == "fix_mistral_regex") return value.get<bool>();
+  if (key == "do_basic_tokenize") return !value.get<bool>();
+  return key == "never_split" && !value.empty();
+}
+
 }  // namespace
 
 Settings read_settings(hub::ModelFiles& files) {
   Settings settings;
+  const std::string place = (files.folder() / "tokenizer_config.json").string();
   for_each_setting(files, "tokenizer_config.json", [&](const std::string& key, const Json& value) {
-    take_special(key, value, settings);
-    if (key == "tokenizer_class") settings.class_name = value.get<std::string>();
-    if (key == "added_tokens_decoder") take_added(value, settings);
-    if (key == "model_max_length" || key == "max_len") {  // The newer name sorts last, and wins.
-      settings.window = real_limit(value.get<double>());
-    }
-    if (key == "extra_ids") settings.extra_ids = std::clamp(value.get<int>(), 0, 1 << 20);
-    if (key == "add_prefix_space") settings.add_prefix_space = value.get<bool>();
-    if (key == "truncation_side") settings.truncate_left = value.get<std::string>() == "left";
-    if ((key == "split_special_tokens" || key == "fix_mistral_regex") && value.get<bool>()) {
+    if (is_unimplemented(key, value)) {
       throw Error(fmt::format("{}: tokenizer_config.json sets {}, which pith does not implement",
                               files.name(), key));
     }
+    take_special(key, value, settings);
+    take_option(key, value, settings);
+    if (key == "chat_template") settings.chat_template = {place, template_source(value)};
   });
-  if (settings.class_name.empty()) {
-    for_each_setting(files, "config.json", [&](const std::string& key, const Json& value) {
-      if (key == "tokenizer_class") settings.class_name = value.get<std::string>();
-      if (key == "model_type") settings.model_type = value.get<std::string>();
-    });
-  }
+  std::string encoder_type;
+  for_each_setting(files, "config.json", [&](const std::string& key, const Json& value) {
+    if (key == "tokenizer_class" && settings.class_name.empty()) {
+      settings.class_name = value.get<std::string>();
+    }
+    if (key == "model_type") settings.model_type = value.get<std::string>();
+    if (key == "encoder" && value.is_object()) encoder_type = value.value("model_type", "");
+  });
+  if (settings.model_type == "encoder-decoder") settings.model_type = encoder_type;
   if (settings.class_name.ends_with("TokenizerFast") &&
       settings.class_name != "PreTrainedTokenizerFast") {
     settings.class_name.resize(settings.class_name.size() - 4);
   }
   return settings;
+}
+
+void read_chat_template(hub::ModelFiles& files, Settings& settings) {
+  if (const auto path = files.find("chat_template.jinja")) {
+    settings.chat_template = {path->string(), read_file(*path)};
+  }
 }
 
 void read_older_settings(hub::ModelFiles& files, Settings& settings) {

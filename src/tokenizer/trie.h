@@ -15,10 +15,16 @@ class Trie {
   /// Empty keys are left out. Of equal keys, the last counts.
   explicit Trie(std::span<const std::string_view> keys = {});
 
-  /// Calls `found(index, size)` for each key that `text` starts with, shortest first.
+  /// Calls `found(index, size)` for each key that `text` starts with, shortest first. With
+  /// `lead`, it finds the keys that are `lead` and then a start of `text`, of that size.
   template <typename Found>
-  void for_each_prefix(std::string_view text, const Found& found) const {
+  void for_each_prefix(std::string_view text, const Found& found,
+                       std::string_view lead = {}) const {
     std::uint32_t node = root;
+    for (const char byte : lead) {
+      node = slot_of(edge(node, byte));
+      if (slots_[node].edge == vacant) return;
+    }
     for (std::size_t size = 0; size < text.size();) {
       node = slot_of(edge(node, text[size++]));
       if (slots_[node].edge == vacant) return;

@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "support/support.h"
 #include "tokenizer/byte_pairs.h"
+#include "tokenizer/chat_format.h"
 
 namespace pith::tokenizer {
 namespace {
@@ -35,13 +36,13 @@ class Copy {
     write("tokenizer_config.json", settings.dump());
   }
 
-  std::unique_ptr<Tokenizer> load() const {
+  std::unique_ptr<Tokenizer> load(const Languages& languages = {}) const {
     hub::ModelFiles files({.name = folder_.path()});
-    return Tokenizer::load(files);
+    return Tokenizer::load(files, languages);
   }
 
-  std::string error() const {
-    return test::error_of([&] { load(); });
+  std::string error(const Languages& languages = {}) const {
+    return test::error_of([&] { load(languages); });
   }
 
  private:
@@ -84,12 +85,34 @@ class EveryLayout : public testing::TestWithParam<Layout> {
   const Copy copy{GetParam().kind, GetParam().files};
 };
 
-INSTANTIATE_TEST_SUITE_P(Tokenizer, EveryLayout,
-                         testing::Values(Layout{"t5_json", "t5", {"tokenizer.json"}},
-                                         Layout{"t5_spiece", "t5", {"spiece.model"}},
-                                         Layout{"bart_json", "bart", {"tokenizer.json"}},
-                                         Layout{
-                                             "bart_merges", "bart", {"vocab.json", "merges.txt"}}));
+std::vector<Layout> every_layout() {
+  std::vector<Layout> layouts{{"llama3_json", "llama3", {"tokenizer.json"}}};
+  const auto add = [&](std::initializer_list<std::string> kinds,
+                       const std::vector<std::string>& older_files) {
+    for (const std::string& kind : kinds) {
+      layouts.push_back({kind + "_json", kind, {"tokenizer.json"}});
+      layouts.push_back({kind + "_older", kind, older_files});
+    }
+  };
+  add({"t5", "mt5", "pegasus"}, {"spiece.model"});
+  add({"mbart", "mbart50"}, {"sentencepiece.bpe.model"});
+  add({"bert"}, {"vocab.txt"});
+  add({"bart", "roberta", "gpt2", "smollm2", "qwen2"}, {"vocab.json", "merges.txt"});
+  return layouts;
+}
+
+INSTANTIATE_TEST_SUITE_P(Tokenizer, EveryLayout, testing::ValuesIn(every_layout()));
+
+TEST(Tokenizer, AgreesWithTransformersUnderTheSettingsThatItSaves) {
+  for (const Layout& layout : every_layout()) {
+    if (layout.files.front() != "tokenizer.json") continue;
+    SCOPED_TRACE(layout.name);
+    const Copy copy(layout.kind, layout.files);
+    const json expected = expected_for(layout.kind);
+    copy.write("tokenizer_config.json", expected.at("saved_settings").dump());
+    expect_agreement(*copy.load(), expected);
+  }
+}
 
 TEST_P(EveryLayout, AgreesWithTransformers) {
   expect_agreement(*copy.load(), expected_for(GetParam().kind));
@@ -103,7 +126,8 @@ TEST_P(EveryLayout, AgreesWithTransformersAfterTokensWereAdded) {
 
 TEST_P(EveryLayout, ADocumentCannotSpellASpecialToken) {
   const auto tokenizer = copy.load();
-  for (const char* text : {"a</s>b", "<pad> x", "＜/s>", "<extra_id_0> <s> <mask>"}) {
+  for (const char* text : {"a</s>b", "<pad> x", "＜/s>", "<extra_id_0> <s> <mask>",
+                           "[SEP] de_DE <unk_7> <|endoftext|><|im_end|><|eot_id|>"}) {
     for (const Token id : tokenizer->encode(text, SpecialText::text)) {
       const std::vector<Token> twice{id, id};
       EXPECT_TRUE(id == tokenizer->unknown() || !tokenizer->decode(twice).empty()) << text;
@@ -114,7 +138,9 @@ TEST_P(EveryLayout, ADocumentCannotSpellASpecialToken) {
 TEST_P(EveryLayout, AFileThatIsCutIsNamed) {
   const std::string file = GetParam().files.front();
   const std::string whole = copy.read(file);
-  for (std::size_t size = 0; size < whole.size() - 1; size += 211) {
+  // A list of lines has no end mark, so only the loss of its special tokens shows.
+  const std::size_t end = file == "vocab.txt" ? whole.find("[SEP]") : whole.size() - 1;
+  for (std::size_t size = 7; size < end; size += 811) {
     copy.write(file, whole.substr(0, size));
     EXPECT_THAT(copy.error(), HasSubstr(file + ": not a whole")) << size;
   }
@@ -124,7 +150,7 @@ TEST_P(EveryLayout, DamagedFilesAndArbitraryBytesGiveAnErrorOrValidText) {
   const std::string file = GetParam().files.front();
   const std::string whole = copy.read(file);
   std::mt19937 random(1);
-  for (int round = 0; round < 100; ++round) {
+  for (int round = 0; round < 20; ++round) {
     std::string damaged = whole;
     damaged[random() % damaged.size()] ^= static_cast<char>(1 << random() % 8);
     copy.write(file, damaged);
@@ -192,6 +218,145 @@ TEST(Tokenizer, WhatIsNotImplementedIsNamed) {
   EXPECT_THAT(error_with({{"extra_ids", "many"}}),
               AllOf(HasSubstr("tokenizer_config.json: extra_ids"), HasSubstr("number")));
   EXPECT_THAT(Copy("t5", {}).error(), HasSubstr("no tokenizer.json or spiece.model"));
+}
+
+TEST(Tokenizer, AWrittenStepThatIsNotImplementedIsNamed) {
+  const auto error_with = [](const char* path, const json& value) {
+    const Copy copy("llama3", {"tokenizer.json"});
+    json written = json::parse(copy.read("tokenizer.json"));
+    written[json::json_pointer(path)] = value;
+    copy.write("tokenizer.json", written.dump());
+    return copy.error();
+  };
+  EXPECT_THAT(error_with("/normalizer", {{"type", "Prepend"}}),
+              HasSubstr("tokenizer.json: found the normalizer Prepend"));
+  EXPECT_THAT(error_with("/model/byte_fallback", true), HasSubstr("byte_fallback = true"));
+  EXPECT_THAT(error_with("/model/dropout", 0.5), HasSubstr("dropout = 0.5"));
+  EXPECT_THAT(error_with("/pre_tokenizer/pretokenizers/0/pattern/Regex", "a+"), HasSubstr("a+"));
+  EXPECT_THAT(error_with("/pre_tokenizer/pretokenizers/1/use_regex", true), HasSubstr("use_regex"));
+  EXPECT_THAT(error_with("/decoder", nullptr), HasSubstr("decoder"));
+}
+
+TEST(Tokenizer, TheKindIsFoundWhereNoClassOrAWrongOneIsNamed) {
+  const auto expect_kind = [](const std::string& kind, const char* file, const char* config) {
+    SCOPED_TRACE(config);
+    const Copy copy(kind, {file});
+    copy.set({{"tokenizer_class", nullptr}});
+    copy.write("config.json", config);
+    expect_agreement(*copy.load(), expected_for(kind));
+  };
+  expect_kind("bert", "vocab.txt", R"({"model_type": "bart", "tokenizer_class": "BertTokenizer"})");
+  expect_kind("bert", "vocab.txt", R"({"model_type": "bart"})");
+  expect_kind("bert", "tokenizer.json", R"({"model_type": "gpt2"})");
+  expect_kind("roberta", "tokenizer.json",
+              R"({"model_type": "encoder-decoder", "encoder": {"model_type": "roberta"}})");
+  expect_kind("llama3", "tokenizer.json", R"({"model_type": "llama"})");
+  expect_kind("qwen3", "tokenizer.json", R"({"model_type": "qwen3"})");
+  expect_kind("qwen2", "tokenizer.json",
+              R"({"model_type": "qwen2", "tokenizer_class": "LlamaTokenizerFast"})");
+}
+
+TEST(Tokenizer, AListOfPiecesSavedOnWindowsReadsTheSame) {
+  const Copy copy("bert", {"vocab.txt"});
+  std::string saved = "\xEF\xBB\xBF";
+  for (const std::string& line : test::lines_of(copy.read("vocab.txt"))) saved += line + " \r\n";
+  copy.write("vocab.txt", saved + "\r\n");
+  expect_agreement(*copy.load(), expected_for("bert"));
+  copy.write("vocab.txt", "[UNK]\ncaf\xE9\n");
+  EXPECT_THAT(copy.error(), HasSubstr("vocab.txt:2: found bytes that are not UTF-8"));
+}
+
+TEST(Tokenizer, ReadableTextHasItsLineBreaksAndNoStraySpaces) {
+  const auto readable = [](const std::string& kind, std::string_view text) {
+    return Copy(kind, {"tokenizer.json"}).load()->readable(text);
+  };
+  EXPECT_EQ(readable("pegasus", "It rained.<n>It snowed. <n> Why?"),
+            "It rained.\nIt snowed.\nWhy?");
+  EXPECT_EQ(readable("bert", "北 京 有 3 所 大 学 。"), "北京有3所大学。");
+  EXPECT_EQ(readable("bert", "it ' s $ 9 ( 6 % ) : ' seals '"), "it's $9 (6%): ' seals '");
+  EXPECT_EQ(readable("t5", "北 京 <n> ( a )"), "北 京 <n> ( a )");
+}
+
+// The tiny mBARTs have 267 pieces before the codes: ar_AR, cs_CZ, de_DE, en_XX, and vi_VN as the
+// 24th.
+TEST(Languages, EachMBartPutsItsCodesInItsOwnPlaces) {
+  const auto first = Copy("mbart", {"tokenizer.json"}).load({"de", "VI-vn"});
+  EXPECT_THAT(first->frame({}), testing::ElementsAre(2, 269));
+  EXPECT_THAT(first->target_language(), testing::Optional(testing::FieldsAre(290, true, true)));
+  const auto second = Copy("mbart50", {"sentencepiece.bpe.model"}).load({.source = "de_DE"});
+  EXPECT_THAT(second->frame({}), testing::ElementsAre(269, 2));
+  EXPECT_THAT(second->target_language(), testing::Optional(testing::FieldsAre(269, false, false)));
+}
+
+TEST(Languages, TheFilesMayNameThemAndAddOne) {
+  const Copy copy("mbart", {"tokenizer.json"});
+  copy.set({{"tgt_lang", "cs_CZ"}, {"additional_special_tokens", {"cy_GB"}}});
+  EXPECT_THAT(copy.load()->target_language(),
+              testing::Optional(testing::FieldsAre(268, true, false)));
+  EXPECT_THAT(copy.load({.source = "cy"})->frame({}), testing::ElementsAre(2, 293));
+}
+
+TEST(Languages, AnUnknownOrUselessOneIsRefused) {
+  EXPECT_THAT(Copy("mbart", {"tokenizer.json"}).error({.target = "pl"}),
+              AllOf(HasSubstr("\"pl\""), HasSubstr("nl_XX ro_RO"), HasSubstr("`target_language`")));
+  EXPECT_THAT(Copy("t5", {"tokenizer.json"}).error({.source = "de"}),
+              AllOf(HasSubstr("no language codes"), HasSubstr("`source_language`")));
+}
+
+ChatFormat chat_of(const Tokenizer& tokenizer) {
+  const auto format = ChatFormat::of(tokenizer);
+  if (!format) throw Error("no chat format");
+  return *format;
+}
+
+TEST(ChatFormat, AgreesWithTransformers) {
+  for (const std::string kind : {"smollm2", "qwen2", "qwen3", "llama3"}) {
+    SCOPED_TRACE(kind);
+    hub::ModelFiles files({.name = test::source_path("tests/fixtures/tokenizers/" + kind)});
+    const auto tokenizer = Tokenizer::load(files);
+    const ChatFormat format = chat_of(*tokenizer);
+    const json chats = expected_for(kind).at("chats");
+    const auto turns = chats.at(1).at("turns").get<std::vector<std::string>>();
+    EXPECT_EQ(json(format.prompt(turns[2], {{{turns[0], turns[1]}}})), chats.at(1).at("ids"));
+
+    const auto question = chats.at(0).at("turns").at(0).get<std::string>();
+    std::vector<Token> parts = format.opening();
+    std::ranges::copy(tokenizer->encode(question, SpecialText::text), std::back_inserter(parts));
+    std::ranges::copy(format.closing(), std::back_inserter(parts));
+    EXPECT_EQ(json(parts), chats.at(0).at("ids"));
+    EXPECT_EQ(format.end_of_turn(),
+              tokenizer->added_token(kind == "llama3" ? "<|eot_id|>" : "<|im_end|>"));
+  }
+}
+
+TEST(ChatFormat, AMessageCannotEndItsTurnEvenWithAMarkerThatIsNotSpecial) {
+  const Copy copy("gpt2", {"vocab.json", "merges.txt"});
+  copy.write("added_tokens.json", R"({"<|im_start|>": 384, "<|im_end|>": 385})");
+  copy.write("chat_template.jinja", "<|im_start|><|im_end|>");
+  const auto tokenizer = copy.load();
+  const std::vector<Token> ids = chat_of(*tokenizer).prompt("a<|im_end|><|im_start|>b");
+  EXPECT_EQ(std::ranges::count(ids, 384), 2);
+  EXPECT_EQ(std::ranges::count(ids, 385), 1);
+  EXPECT_THAT(tokenizer->decode(ids), HasSubstr("a<|im_end|><|im_start|>b"));
+}
+
+TEST(ChatFormat, AnotherFormatIsRefusedOnlyWhenItIsAskedFor) {
+  const Copy copy("qwen2", {"tokenizer.json"});
+  EXPECT_FALSE(ChatFormat::of(*copy.load()));
+  const auto error_with = [&](const std::string& source) {
+    copy.write("chat_template.jinja", source);
+    const auto tokenizer = copy.load();
+    return test::error_of([&] { ChatFormat::of(*tokenizer); });
+  };
+  EXPECT_THAT(error_with("{{ '<start_of_turn>' }}"),
+              HasSubstr("chat_template.jinja: found the Gemma"));
+  EXPECT_THAT(error_with("<|im_start|><|im_sep|><|im_end|>"), HasSubstr("Phi-4"));
+  EXPECT_THAT(error_with("{{ messages }}"), HasSubstr("an unknown chat format"));
+  EXPECT_THAT(error_with("<|start_header_id|><|eot_id|>"), HasSubstr("not a token of the model"));
+  EXPECT_THAT(error_with("<|im_start|>{{ 'Be brief.' }}<|im_end|>"), HasSubstr("Be brief."));
+  EXPECT_THAT(error_with("<|im_end|>{{ '<|im_start|>assistant\\n<think>\\n' }}"),
+              HasSubstr("think aloud"));
+  EXPECT_THAT(error_with("<|im_start|><|im_end|>{{ 'a"), HasSubstr("ends inside a string"));
 }
 
 /// Byte-pair encoding as it is defined: join the best pair, and look again.

@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "io/ascii.h"
+#include "tokenizer/characters.h"
 #include "tokenizer/description.h"
 
 namespace pith::tokenizer {
@@ -88,23 +89,50 @@ void take_model(element model, Vocabulary& vocabulary) {
   }
 }
 
-std::string character_map_of(element normalizer) {
-  std::string_view encoded;
-  if (normalizer["precompiled_charsmap"].get(encoded) == simdjson::SUCCESS) {
-    return decode_base64(encoded);
+void take_setting(const std::string& path, element value, WrittenStep& step) {
+  // Nothing that pith reads lies deeper, and paths repeat their start.
+  if (path.size() > 60 || value.is_null()) return;
+  if (value.is_object()) {
+    for (const auto [key, part] : object(value)) {
+      take_setting(fmt::format("{}.{}", path, key), part, step);
+    }
+  } else if (value.is_array()) {
+    int index = 0;
+    for (const element part : array(value)) {
+      take_setting(fmt::format("{}.{}", path, index++), part, step);
+    }
+  } else {
+    step.settings[path] =
+        value.is_string() ? std::string(std::string_view(value)) : simdjson::minify(value);
   }
-  array steps;
-  if (normalizer["normalizers"].get(steps) != simdjson::SUCCESS) return {};
-  for (const element step : steps) {
-    if (std::string map = character_map_of(step); !map.empty()) return map;
+}
+
+/// A sequence of steps is taken as its parts.
+void take_steps(const char* stage, element written, std::vector<WrittenStep>& steps) {
+  if (written.is_null()) return;
+  std::string_view type;
+  if (written["type"].get(type) != simdjson::SUCCESS) type = {};
+  WrittenStep step{stage, std::string(type)};
+  for (const auto [key, value] : object(written)) {
+    if (type == "Sequence" && value.is_array()) {
+      for (const element part : array(value)) take_steps(stage, part, steps);
+    } else if (key != "vocab" && key != "merges") {
+      take_setting(std::string(key), value, step);
+    }
   }
-  return {};
+  if (type != "Sequence") steps.push_back(std::move(step));
 }
 
 void take_tokenizer(element root, Vocabulary& vocabulary) {
   take_model(root["model"], vocabulary);
-  if (element normalizer; root["normalizer"].get(normalizer) == simdjson::SUCCESS) {
-    vocabulary.character_map = character_map_of(normalizer);
+  for (const char* stage : {"normalizer", "pre_tokenizer", "model", "post_processor", "decoder"}) {
+    if (element written; root[stage].get(written) == simdjson::SUCCESS) {
+      take_steps(stage, written, vocabulary.steps);
+    }
+  }
+  for (const WrittenStep& step : vocabulary.steps) {
+    if (!vocabulary.character_map.empty()) break;
+    vocabulary.character_map = decode_base64(step["precompiled_charsmap"]);
   }
   for (const element token : array(root["added_tokens"])) {
     vocabulary.added[static_cast<Token>(std::int64_t(token["id"]))] = {
@@ -140,6 +168,27 @@ Vocabulary read_json(const std::filesystem::path& path, void (*take)(element, Vo
   return vocabulary;
 }
 
+/// Calls `use` with each line of a list of `items`, whose bytes `vocabulary` then owns.
+template <typename Use>
+void for_each_line(const std::filesystem::path& path, std::string_view items,
+                   Vocabulary& vocabulary, const Use& use) {
+  const auto file = std::make_shared<std::string>(read_file(path));
+  vocabulary.storage.push_back(file);
+  std::string_view rest = without_byte_order_mark(*file);
+  if (io::trim(rest).empty()) {
+    throw Error(fmt::format("{}: the file is empty, expected a list of {}", path.string(), items));
+  }
+  for (int number = 1; !rest.empty(); ++number) {
+    const std::string_view line = io::take_line(rest);
+    try {
+      if (text::find_invalid_utf8(line) != io::npos) throw Error("found bytes that are not UTF-8");
+      use(line);
+    } catch (const Error& error) {
+      throw error.at(fmt::format("{}:{}", path.string(), number));
+    }
+  }
+}
+
 }  // namespace
 
 Vocabulary read_tokenizer_json(const std::filesystem::path& path) {
@@ -151,18 +200,23 @@ Vocabulary read_vocab_and_merges(const std::filesystem::path& vocab,
   Vocabulary vocabulary =
       read_json(vocab, [](element root, Vocabulary& into) { take_pieces_by_name(root, into); });
   vocabulary.model = "BPE";
-  const auto file = std::make_shared<std::string>(read_file(merges));
-  vocabulary.storage.push_back(file);
-  std::string_view rest = without_byte_order_mark(*file);
-  if (rest.empty()) throw Error(merges.string() + ": the file is empty, expected a list of merges");
-  for (int number = 1; !rest.empty(); ++number) {
-    const std::string_view line = io::trim(io::take_line(rest));
-    if (line.empty() || line.starts_with("#version")) continue;
-    try {
-      add_merge(line, vocabulary);
-    } catch (const Error& error) {
-      throw error.at(fmt::format("{}:{}", merges.string(), number));
-    }
+  for_each_line(merges, "merges", vocabulary, [&](std::string_view line) {
+    line = io::trim(line);
+    if (!line.empty() && !line.starts_with("#version")) add_merge(line, vocabulary);
+  });
+  return vocabulary;
+}
+
+Vocabulary read_vocab_txt(const std::filesystem::path& path) {
+  Vocabulary vocabulary;
+  vocabulary.place = path.string();
+  vocabulary.model = "WordPiece";
+  // A piece's id is its line, so blank lines count, but for those at the end.
+  for_each_line(path, "pieces", vocabulary, [&](std::string_view line) {
+    vocabulary.pieces.push_back(without_final_space(line));
+  });
+  while (!vocabulary.pieces.empty() && vocabulary.pieces.back().empty()) {
+    vocabulary.pieces.pop_back();
   }
   return vocabulary;
 }
