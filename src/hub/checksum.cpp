@@ -15,7 +15,7 @@ namespace pith::hub {
 namespace {
 
 std::string digest(const FileDescriptor& file, const char* method, std::string_view prefix) {
-  static const SharedLibrary crypto(fmt::format("libcrypto.so.{}", OPENSSL_SHLIB_VERSION).c_str());
+  static const SharedLibrary crypto("libcrypto", OPENSSL_SHLIB_VERSION);
   const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(
       PITH_FUNCTION(crypto, EVP_MD_CTX_new)(), PITH_FUNCTION(crypto, EVP_MD_CTX_free));
   const auto check = [&](int status) {

@@ -17,7 +17,7 @@ namespace {
 
 const SharedLibrary& curl() {
   static const SharedLibrary library = [] {
-    const SharedLibrary loaded("libcurl.so.4");
+    const SharedLibrary loaded("libcurl", 4);
     PITH_FUNCTION(loaded, curl_global_init)(CURL_GLOBAL_DEFAULT);
     return loaded;
   }();

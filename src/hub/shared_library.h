@@ -11,7 +11,15 @@ namespace pith::hub {
 /// A library that is loaded on first use, and stays.
 class SharedLibrary {
  public:
-  explicit SharedLibrary(const char* name) : handle_(checked(dlopen(name, RTLD_LAZY))) {}
+  /// `name` is such as "libcurl", and `version` that of its binary interface.
+  SharedLibrary(const std::string& name, int version) {
+#ifdef __APPLE__
+    const std::string file = name + "." + std::to_string(version) + ".dylib";
+#else
+    const std::string file = name + ".so." + std::to_string(version);
+#endif
+    handle_ = checked(dlopen(file.c_str(), RTLD_LAZY));
+  }
 
   template <typename Function>
   Function* find(const char* name) const {
