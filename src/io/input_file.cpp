@@ -107,8 +107,10 @@ std::optional<Record> InputFile::take_or_throw() {
     }
   }
   check_size(unread().size());
-  if (last_ && records_ == 0)
+  if (last_ && records_ == 0 && !origin_->options.allow_empty) {
+    origin_->is_empty = true;
     throw Error(buffer_.empty() && !splitter_ ? "it is empty" : "it holds no records");
+  }
   ended_ = last_;
   return std::nullopt;
 }
@@ -187,7 +189,11 @@ bool InputFile::choose_splitter() {
     const bool spread = first.ends_with('{') || first.ends_with('[') ||
                         (first.ends_with(',') && (rest.starts_with('"') || first.ends_with("},")));
     const bool list = first.starts_with('[') && (format == Format::json || !rest.starts_with('{'));
-    const bool by_lines = !spread && !list && (format == Format::jsonl || rest.starts_with('{'));
+    // A part of a split input may start with any broken line, which must not take others along.
+    const bool insisted = origin_->options.from == Format::jsonl && first != "{" && first != "[" &&
+                          !first.starts_with("[{");
+    const bool by_lines =
+        insisted || (!spread && !list && (format == Format::jsonl || rest.starts_with('{')));
     splitter_ = by_lines ? make_line_splitter(origin_) : make_json_splitter(origin_);
   }
   return true;

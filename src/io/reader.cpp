@@ -18,8 +18,8 @@ std::vector<std::string> list_files(const std::string& folder) {
   for (; !failure && entry != std::filesystem::end(entry); entry.increment(failure)) {
     const std::string name = entry->path().filename().string();
     std::error_code unknown;  // A broken link is listed, so that reading it gives an error.
-    if (name.starts_with('.') || name.ends_with('~') || name == "Thumbs.db" ||
-        name == "desktop.ini" || name == "__MACOSX") {
+    if (name.starts_with('.') || name.ends_with('~') || name.ends_with(".partial") ||
+        name == "Thumbs.db" || name == "desktop.ini" || name == "__MACOSX") {
       entry.disable_recursion_pending();
     } else if (!entry->is_directory(unknown) && !entry->is_other(unknown)) {
       files.push_back(entry->path().string());

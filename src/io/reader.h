@@ -13,7 +13,8 @@ namespace pith::io {
 
 class InputFile;
 
-/// The files in a folder and below it, in byte order of their paths, without hidden ones.
+/// The files in a folder and below it, in byte order of their paths, without hidden, backup
+/// and partial ones.
 std::vector<std::string> list_files(const std::string& folder);
 
 /// Streams the records of files, folders and standard input ("-", or no path at all), in order.

@@ -23,6 +23,8 @@ struct InputOptions : ReadOptions {
   std::string id_field;
   /// Reads as `lines` whatever would be taken for plain text.
   bool plain_is_lines = false;
+  /// A file of lines or records may hold none, as a part of a split input may.
+  bool allow_empty = false;
 };
 
 /// Whether `name` is a usual or a chosen field of any role.
@@ -37,6 +39,7 @@ struct Origin {
   Format format = Format::text;  ///< Never `automatic`.
   std::string encoding = "UTF-8";
   InputOptions options;
+  bool is_empty = false;  ///< It ended without a record.
 };
 
 /// One unit of input: a record with fields, a line, or a whole document. The last two have one
@@ -66,6 +69,8 @@ class Record {
   std::string name() const;
   /// The bytes it holds, for sizing batches. Never throws.
   std::size_t size() const { return content_.size(); }
+  /// Those bytes, without the cost of parsing them. Parsing may change them.
+  std::string_view bytes() const { return content_; }
   /// Why it is broken, if it is.
   const std::optional<Error>& error() const;
 

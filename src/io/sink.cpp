@@ -3,12 +3,15 @@
 #include <array>
 #include <cerrno>
 #include <filesystem>
+#include <utility>
 
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "text/encoding.h"
 
 namespace pith::io {
 namespace {
@@ -24,17 +27,34 @@ std::optional<struct stat> status_of(const std::string& path, int standard_strea
   return result == 0 ? std::optional(status) : std::nullopt;
 }
 
-constexpr char style_mark = '\xFF';
+constexpr std::string_view style_mark("\xFF\0", 2);
 // By Style, and last the one that ends it.
 constexpr std::array<std::string_view, 6> style_codes = {"32", "1;31", "2", "4", "1;4;31", "0"};
 
-std::string with_colours(std::string text) {
-  for (std::size_t at = 0; (at = text.find(style_mark, at)) != std::string::npos; ++at) {
-    const auto style = static_cast<std::size_t>(text[at + 1] - '0');
-    if (style < style_codes.size())
-      text.replace(at, 2, fmt::format("\x1B[{}m", style_codes[style]));
+std::string for_terminal(std::string_view text) {
+  std::string shown;
+  for (std::size_t at = 0; (at = text.substr(0, text.size() - 1).find(style_mark)) != text.npos;) {
+    shown += without_controls(text.substr(0, at));
+    const auto style = static_cast<std::size_t>(text[at + style_mark.size()] - '0');
+    if (style < style_codes.size()) shown += fmt::format("\x1B[{}m", style_codes[style]);
+    text.remove_prefix(at + style_mark.size() + 1);
   }
-  return text;
+  return shown + without_controls(text);
+}
+
+void append_without_controls(std::string& shown, std::string_view text) {
+  for (std::size_t index = 0; index < text.size(); ++index) {
+    auto byte = static_cast<unsigned char>(text[index]);
+    const std::string_view rest = text.substr(index);
+    const bool high = byte == 0xC2 && (rest[1] & 0xE0) == 0x80;
+    if (high) byte = static_cast<unsigned char>(text[++index]);
+    const bool low = byte < 0x20 && byte != '\n' && byte != '\t' && !rest.starts_with("\r\n");
+    if (high || low || byte == 0x7F) {
+      shown += fmt::format("\\u{:04x}", byte);  // Which JSON reads back as the same character.
+    } else {
+      shown += text[index];
+    }
+  }
 }
 
 }  // namespace
@@ -46,18 +66,12 @@ std::string with_style(std::string_view text, Style style) {
 
 std::string without_controls(std::string_view text) {
   std::string shown;
-  for (std::size_t index = 0; index < text.size(); ++index) {
-    auto byte = static_cast<unsigned char>(text[index]);
-    const std::string_view rest = text.substr(index);
-    const bool high = byte == 0xC2 && rest.size() > 1 && (rest[1] & 0xE0) == 0x80;
-    if (high) byte = static_cast<unsigned char>(text[++index]);
-    const bool low = byte < 0x20 && byte != '\n' && byte != '\t' && !rest.starts_with("\r\n");
-    if (high || low || byte == 0x7F) {
-      shown += fmt::format("\\u{:04x}", byte);  // Which JSON reads back as the same character.
-    } else {
-      shown += text[index];
-    }
+  for (std::size_t bad = 0; (bad = text::find_invalid_utf8(text)) != text.npos;) {
+    append_without_controls(shown, text.substr(0, bad));
+    shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[bad]));
+    text.remove_prefix(bad + 1);
   }
+  append_without_controls(shown, text);
   return shown;
 }
 
@@ -74,28 +88,42 @@ void refuse_to_overwrite(const std::string& path, const std::vector<std::string>
   }
 }
 
+std::optional<std::filesystem::path> file_to_replace(const std::string& path) {
+  if (is_standard_stream(path) || path == "/dev/stdout") return std::nullopt;
+  const auto status = status_of(path, STDOUT_FILENO);
+  if (!status) return path;
+  if (!S_ISREG(status->st_mode) || path.starts_with("/dev/fd/") || path == "/dev/stderr") {
+    return std::nullopt;
+  }
+  // Renaming would replace a read-only file, and a link in place of its target.
+  if (::access(path.c_str(), W_OK) != 0) throw system_error(path, "write");
+  return std::filesystem::is_symlink(path) ? std::filesystem::canonical(path)
+                                           : std::filesystem::path(path);
+}
+
 Sink::Sink(const std::string& path, const std::vector<std::string>& inputs) {
   refuse_to_overwrite(path, inputs);
-  if (!is_standard_stream(path) && path != "/dev/stdout") {
-    const auto status = status_of(path, STDOUT_FILENO);
-    if (status &&
-        (!S_ISREG(status->st_mode) || path.starts_with("/dev/fd/") || path == "/dev/stderr")) {
-      device_.emplace(path, O_WRONLY | O_APPEND);
-    } else {
-      // Renaming would replace a read-only file, and a link in place of its target.
-      if (status && ::access(path.c_str(), W_OK) != 0) throw system_error(path, "write");
-      replaces_file_ = status.has_value();
-      const bool link = status && std::filesystem::is_symlink(path);
-      file_.emplace(link ? std::filesystem::canonical(path) : std::filesystem::path(path));
-      return;
-    }
+  const auto status = status_of(path, STDOUT_FILENO);
+  if (const auto file = file_to_replace(path)) {
+    const AtomicFile trial(*file);  // A bad path should stop a run before its work.
+    name_ = *file;
+    atomic_ = true;
+    replaces_file_ = status.has_value();
+    return;
   }
+  if (!is_standard_stream(path) && path != "/dev/stdout") {
+    name_ = device_.emplace(path, O_WRONLY | O_APPEND).path();
+  }
+  regular_ = status && S_ISREG(status->st_mode);
   terminal_ = ::isatty(device_ ? device_->get() : STDOUT_FILENO) == 1;
 }
 
+Sink::Sink(FileDescriptor file, std::filesystem::path name)
+    : name_(std::move(name)), device_(std::move(file)) {}
+
 void Sink::write(std::string_view bytes) {
   if (terminal_) {
-    buffer_ += with_colours(without_controls(bytes));
+    buffer_ += for_terminal(bytes);
   } else {
     buffer_ += bytes;
   }
@@ -103,6 +131,7 @@ void Sink::write(std::string_view bytes) {
 }
 
 void Sink::flush() {
+  if (atomic_ && !file_) file_ = std::make_unique<AtomicFile>(name_);
   if (file_) file_->write(buffer_);
   const int descriptor = device_ ? device_->get() : STDOUT_FILENO;
   for (std::string_view rest = buffer_; !file_ && !closed_ && !rest.empty();) {
@@ -115,7 +144,7 @@ void Sink::flush() {
       pollfd request{descriptor, POLLOUT, 0};
       ::poll(&request, 1, -1);
     } else if (errno != EINTR) {
-      throw system_error(device_ ? device_->path() : "standard output", "write");
+      throw system_error(name_, "write");
     }
   }
   buffer_.clear();

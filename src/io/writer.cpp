@@ -8,12 +8,15 @@
 
 #include "io/ascii.h"
 #include "io/csv_writer.h"
+#include "io/fingerprint.h"
 #include "io/format.h"
 #include "io/json_writer.h"
 #include "io/record_json.h"
 
 namespace pith::io {
 namespace {
+
+constexpr std::string_view heading_start = "\n==> ";
 
 struct NamedFormat {
   OutputFormat format;
@@ -81,25 +84,22 @@ OutputFormat output_format_named(std::string_view name) {
   throw Error(fmt::format("\"{}\" is not an output format", name));
 }
 
-Writer::Writer(OutputOptions options, const std::vector<std::string>& inputs, Format from)
-    : options_(settled(std::move(options), inputs, from)),
-      sink_(options_.path, inputs),
-      several_files_(inputs.size() > 1) {
-  if (options_.to == OutputFormat::csv || options_.to == OutputFormat::tsv) {
-    table_ = std::make_unique<CsvTable>(options_.to == OutputFormat::csv ? ',' : '\t');
-  }
+std::string_view name_of(OutputFormat format) {
+  const auto named = std::ranges::find(output_formats, format, &NamedFormat::format);
+  return named == output_formats.end() ? "automatic" : named->name;
 }
 
-Writer::~Writer() = default;
+Renderer::Renderer(OutputOptions options, const std::vector<std::string>& inputs, Format from)
+    : options_(settled(std::move(options), inputs, from)), several_files_(inputs.size() > 1) {}
 
-OutputFormat Writer::format_for(const Record& record) const {
+OutputFormat Renderer::format_for(const Record& record) const {
   const bool automatic = options_.to == OutputFormat::automatic;
   if (!automatic && options_.to != OutputFormat::text) return options_.to;
   if (record.origin().format == Format::lines) return OutputFormat::lines;
   return automatic && has_fields(record.origin().format) ? OutputFormat::jsonl : OutputFormat::text;
 }
 
-void Writer::check(const Record& record) const {
+void Renderer::check(const Record& record) const {
   const OutputFormat format = format_for(record);
   if (options_.overwrite || format < OutputFormat::jsonl || format == OutputFormat::html) return;
   if (const auto name = endangered_field(record, options_.output_field)) {
@@ -109,13 +109,13 @@ void Writer::check(const Record& record) const {
   }
 }
 
-std::string Writer::heading(const Record& record) const {
+std::string Renderer::heading(const Record& record) const {
   if (format_for(record) != OutputFormat::text) return {};
   if (record.line() == 0 && (!several_files_ || record.kind() == Record::Kind::fields)) return {};
-  return fmt::format("\n==> {} <==\n", as_one_line(record.name()));
+  return fmt::format("{}{} <==\n", heading_start, as_one_line(record.name()));
 }
 
-std::string Writer::render(const Record& record, std::span<const Result> results) const {
+std::string Renderer::render(const Record& record, std::span<const Result> results) const {
   const OutputFormat format = format_for(record);
   std::string rendered = heading(record);
   for (const Result& result : results) {
@@ -137,31 +137,61 @@ std::string Writer::render(const Record& record, std::span<const Result> results
   return rendered;
 }
 
-std::string Writer::render_failure(const Record& record, std::string_view message) const {
+std::string Renderer::render_failure(const Record& record, std::string_view message) const {
   const OutputFormat format = format_for(record);
   if (format == OutputFormat::text || format == OutputFormat::html) return {};
   if (format == OutputFormat::lines) {
     return record.line() == 0 && record.kind() == Record::Kind::line ? "" : "\n";
   }
+  if (record.origin().is_empty && !several_files_) return {};
+  const std::string place = record.place() + ": ";
+  if (record.line() > 0 && message.starts_with(place)) message.remove_prefix(place.size());
   JsonWriter pith;
   pith.begin_object().field("error", message);
   if (record.error() && !record.content().empty()) pith.field("input", record.content());
   return record_json(record, {{}, {}, pith.end_object().take(), true});
 }
 
+std::uint64_t Renderer::hash_of(const Record& record) const {
+  const OutputFormat format = format_for(record);
+  const bool as_record = format >= OutputFormat::jsonl && format != OutputFormat::html;
+  // A record may have come from a file in one run, and from a pipe in the next.
+  auto context = static_cast<std::uint64_t>(format);
+  if (record.line() == 0 ||
+      (!as_record && (format != OutputFormat::lines || options_.shows_places))) {
+    context = io::hash_of(record.place(), 2 * context + (several_files_ ? 1 : 0));
+  }
+  return io::hash_of(record.bytes(), context);
+}
+
+bool Renderer::needs_frame(std::string_view start) const {
+  return options_.to > OutputFormat::jsonl || start.starts_with(heading_start);
+}
+
+Writer::Writer(const OutputOptions& options, const std::vector<std::string>& inputs, Format from)
+    : Writer(Renderer(options, inputs, from), Sink(options.path, inputs)) {}
+
+Writer::Writer(const Renderer& renderer, Sink sink) : Renderer(renderer), sink_(std::move(sink)) {
+  if (options().to == OutputFormat::csv || options().to == OutputFormat::tsv) {
+    table_ = std::make_unique<CsvTable>(options().to == OutputFormat::csv ? ',' : '\t');
+  }
+}
+
+Writer::~Writer() = default;
+
 void Writer::write(std::string_view rendered) {
   if (rendered.empty()) return;
   if (table_) {
     table_->add(rendered);
-  } else if (options_.to == OutputFormat::json) {
+  } else if (options().to == OutputFormat::json) {
     while (!rendered.empty()) {
       sink_.write(std::exchange(started_, true) ? ",\n" : "[\n");
       sink_.write(take_line(rendered));
     }
   } else {
-    if (!started_ && options_.to == OutputFormat::html) sink_.write(options_.html_begin);
+    if (!started_ && options().to == OutputFormat::html) sink_.write(options().html_begin);
     // A blank line sets each heading off from the text before it.
-    if (!started_ && rendered.starts_with("\n==> ")) rendered.remove_prefix(1);
+    if (!started_ && rendered.starts_with(heading_start)) rendered.remove_prefix(1);
     sink_.write(rendered);
   }
   started_ = true;
@@ -169,10 +199,10 @@ void Writer::write(std::string_view rendered) {
 
 void Writer::commit() {
   if (table_) table_->write_to(sink_);
-  if (options_.to == OutputFormat::json) sink_.write(started_ ? "\n]\n" : "[]\n");
-  if (options_.to == OutputFormat::html) {
-    if (!started_) sink_.write(options_.html_begin);
-    sink_.write(options_.html_end);
+  if (options().to == OutputFormat::json) sink_.write(started_ ? "\n]\n" : "[]\n");
+  if (options().to == OutputFormat::html) {
+    if (!started_) sink_.write(options().html_begin);
+    sink_.write(options().html_end);
   }
   sink_.commit();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -16,6 +17,7 @@ enum class OutputFormat { automatic, text, lines, jsonl, json, csv, tsv, html };
 /// The names that output_format_named() takes.
 std::vector<std::string> output_format_names();
 OutputFormat output_format_named(std::string_view name);
+std::string_view name_of(OutputFormat format);
 
 struct OutputOptions {
   std::string path;  ///< Empty: standard output.
@@ -24,6 +26,7 @@ struct OutputOptions {
   /// Empty: no prediction is added, and `pith` is merged into the one a record already has.
   std::string output_field = "prediction";
   bool overwrite = false;
+  bool shows_places = false;  ///< Whether a result itself may name its file and line.
   /// What stands before and after the results of an HTML page.
   std::string html_begin;
   std::string html_end;
@@ -36,16 +39,14 @@ struct Result {
   std::string html;  ///< Markup for this record, if the output is HTML.
 };
 
-class CsvTable;
-
-/// Writes one answer a record. Rendering is apart from writing so that threads can share it.
-class Writer {
+/// Turns a record and its results into bytes. Threads may share it.
+class Renderer {
  public:
   /// `inputs` are Reader::files(), and `from` is the format that was asked for, if any.
-  Writer(OutputOptions options, const std::vector<std::string>& inputs,
-         Format from = Format::automatic);
-  ~Writer();
+  Renderer(OutputOptions options, const std::vector<std::string>& inputs, Format from);
 
+  /// With `to` settled as far as the paths tell.
+  const OutputOptions& options() const { return options_; }
   /// The format that this record is written in; never `automatic`.
   OutputFormat format_for(const Record& record) const;
   /// Throws if writing the record would replace a field that it has.
@@ -55,22 +56,40 @@ class Writer {
   std::string heading(const Record& record) const;
   /// Several results give several records, but one line.
   std::string render(const Record& record, std::span<const Result> results) const;
-  /// A record with `pith.error`, a blank line, or nothing.
+  /// A record with `pith.error`, a blank line, or nothing. A line number that leads `message` is
+  /// left out, so that a record comes out the same in any part of a split input.
   std::string render_failure(const Record& record, std::string_view message) const;
+
+  /// Of all in a record that can show in its answer. Call it before the record is parsed.
+  std::uint64_t hash_of(const Record& record) const;
+  /// Whether a Writer gives other bytes than the rendered ones, if they start like this.
+  bool needs_frame(std::string_view start) const;
+
+ private:
+  OutputOptions options_;
+  bool several_files_;
+};
+
+class CsvTable;
+
+/// Writes what was rendered, as a list, table or page if need be.
+class Writer : public Renderer {
+ public:
+  /// Opens the options' path.
+  Writer(const OutputOptions& options, const std::vector<std::string>& inputs,
+         Format from = Format::automatic);
+  Writer(const Renderer& renderer, Sink sink);
+  ~Writer();
 
   void write(std::string_view rendered);
   void flush() { sink_.flush(); }
   /// Ends the output. Without it, a file that was there stays as it was.
   void commit();
 
-  /// Whether anything was written.
-  bool started() const { return started_; }
   const Sink& sink() const { return sink_; }
 
  private:
-  OutputOptions options_;
   Sink sink_;
-  bool several_files_;
   bool started_ = false;
   std::unique_ptr<CsvTable> table_;
 };

@@ -55,7 +55,7 @@ TEST(Program, KeepsEveryRecordInItsPlace) {
       test::lines_of(outcome.out),
       ElementsAre(
           StartsWith(R"({"text": "One.", "n": NaN,"prediction":"One.")"),
-          AllOf(StartsWith(R"({"pith":{"error":"standard input:2: )"), HasSubstr("{oops")),
+          AllOf(StartsWith(R"({"pith":{"error":"broken JSON)"), HasSubstr("{oops")),
           AllOf(HasSubstr(R"("prediction":"mine","pith":{"error")"), HasSubstr("--overwrite"))));
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(run("lead --overwrite", R"({"text":"Two.","prediction":"mine"})").out,

@@ -10,6 +10,7 @@
 
 #include "check/audit.h"
 #include "check/presentation.h"
+#include "check_memo.h"
 #include "io/format.h"
 #include "job.h"
 #include "model_job.h"
@@ -86,7 +87,14 @@ class CheckRun {
         audit_(arguments.gate, !arguments.baseline.empty(), !arguments.reports.html.empty()),
         job_options_(job_for(arguments, feed_.is_apart())),
         job_(job_options_, console),
-        checker_(with_threads(arguments.check, job_.threads())) {}
+        checker_(with_threads(arguments.check, job_.threads())) {
+    if (const Model* model = checker_.model()) {
+      depend_on_model(job_, "the model", model->name(), model->commit());
+    }
+    job_.on_recall = [this](const io::Record& record, std::string_view memo) {
+      recall(record, memo);
+    };
+  }
 
   /// Nothing if a record failed.
   std::optional<report::Report> run() {
@@ -97,6 +105,8 @@ class CheckRun {
     job_.close();
     if (console_.status() == 2 || (job_.output_closed() && !audit_.has_gate())) return std::nullopt;
     if (job_.output_closed()) throw Error("the output was closed before the gate saw every row");
+    if (audit_.rows() == 0 && arguments_.job.input.allow_empty && !audit_.has_gate())
+      return std::nullopt;
     if (audit_.rows() == 0) throw Error("there is nothing to check");
     if (!arguments_.keep.empty()) console_.note(fmt::format("kept {} of {}", kept_, audit_.rows()));
     const Model* model = checker_.model();
@@ -174,16 +184,34 @@ class CheckRun {
                                 item->record.place(), assessment.note));
     }
     if (arguments_.check.fix && !item->wants_details()) list_edits(*item, assessment);
-    const std::string& keep = arguments_.keep;
-    const bool flagged = assessment.supported == false;
-    if (keep.empty() ||
-        (keep == "supported" ? assessment.supported == true : flagged == (keep == "flagged"))) {
+    job_.remember([&] { return memo_of(assessment, pending_.front().summary); });
+    if (is_kept(assessment)) {
       ++kept_;
       job_.finish(result_of(*item, summary, assessment));
     } else {
       job_.finish(std::span<const io::Result>());
     }
     pending_.pop_front();
+  }
+
+  /// Counts a record that an earlier run answered.
+  void recall(const io::Record& record, std::string_view memo) {
+    try {
+      const std::string summary = feed_.take(record);
+      const Assessment assessment = assessment_of(memo, summary);
+      require_model_for_gate(assessment);
+      audit_.add(location_of(record), assessment, summary);
+      kept_ += is_kept(assessment) ? 1 : 0;
+    } catch (const Error& error) {
+      throw error.at(record.place());
+    }
+  }
+
+  bool is_kept(const Assessment& assessment) const {
+    const std::string& keep = arguments_.keep;
+    const bool flagged = assessment.supported == false;
+    return keep.empty() ||
+           (keep == "supported" ? assessment.supported == true : flagged == (keep == "flagged"));
   }
 
   void list_edits(const Item& item, const Assessment& assessment) {

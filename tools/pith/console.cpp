@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "io/sink.h"
+#include "text/characters.h"
 
 namespace pith::cli {
 
@@ -25,6 +26,11 @@ std::string describe(const Error& error) {
     }
   }
   return text;
+}
+
+std::string message_line(std::string_view message) {
+  const std::string line = replace_all(replace_all(message, "\r", "\\r"), "\n", "\\n");
+  return fmt::format("pith: {}\n", io::without_controls(line));
 }
 
 Console::Console() {
@@ -58,7 +64,7 @@ void Console::progress(std::string_view text) {
 
 void Console::print(std::string_view label, std::string_view message) {
   progress("");
-  std::fputs(fmt::format("pith: {}{}\n", label, io::without_controls(message)).c_str(), stderr);
+  std::fputs(message_line(std::string(label).append(message)).c_str(), stderr);
 }
 
 }  // namespace pith::cli

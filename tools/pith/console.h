@@ -10,6 +10,9 @@ namespace pith::cli {
 /// The error's text, with options spelled as flags: "`text_field`" becomes "--text-field".
 std::string describe(const Error& error);
 
+/// A message as it is printed. It stays one line, whatever a file's name holds.
+std::string message_line(std::string_view message);
+
 /// Standard error and the exit status. Control characters in a message are shown, not obeyed.
 class Console {
  public:

@@ -90,7 +90,9 @@ void run(Arguments& arguments, Console& console) {
   arguments.job.output.html_end = page.substr(page.find(hole) + hole.size());
 
   Extractor first(arguments.extract);
+  arguments.job.output.shows_places = arguments.cite;
   Job job(arguments.job, console);
+  depend_on_weights(job, arguments.extract.weights);
   std::vector<std::optional<Extractor>> extractors(job.threads());
   extractors[0].emplace(std::move(first));
   std::atomic<std::size_t> blank = 0;

@@ -13,6 +13,7 @@
 namespace pith::cli {
 
 inline constexpr const char* gate_group = "Gate (status 1 if it fails)";
+inline constexpr const char* report_group = "Reports";
 
 /// An option that adds a rule for each METRIC=NUMBER it is given.
 inline void add_rule_option(CLI::App& command, report::GateOptions& gate, const std::string& flag,
@@ -65,7 +66,7 @@ inline void add_baseline_options(CLI::App& command, std::string& baseline,
 /// --junit, --markdown, --html and --annotations.
 inline void add_report_options(CLI::App& command, ReportOptions& reports) {
   const auto add_file = [&](const char* flag, std::string& path, const char* description) {
-    command.add_option(flag, path, description)->type_name("FILE")->group("Reports");
+    command.add_option(flag, path, description)->type_name("FILE")->group(report_group);
   };
   add_file("--junit", reports.junit, "JUnit XML, with a test case for each check");
   add_file("--markdown", reports.markdown, "For a job summary or a comment");
@@ -74,7 +75,7 @@ inline void add_report_options(CLI::App& command, ReportOptions& reports) {
     command
         .add_flag_callback(
             flag, [&reports, on] { reports.annotations = on; }, description)
-        ->group("Reports");
+        ->group(report_group);
   };
   add_switch("--annotations", true, "GitHub's annotations of failures (default in GitHub Actions)");
   add_switch("--no-annotations", false, "None, even there");

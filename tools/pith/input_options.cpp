@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "gate_options.h"
+#include "io/ascii.h"
 #include "io/format.h"
 
 namespace pith::cli {
@@ -58,6 +60,22 @@ void add_output_options(CLI::App& command, io::OutputOptions& options) {
       ->group(output_group);
 }
 
+/// An option counts unless it is known not to, so that a new one cannot spoil a resumed run.
+/// JobOutput sees for itself to the input, the output's format and the model's commit.
+std::map<std::string, std::string> settings_of(const CLI::App& command) {
+  std::map<std::string, std::string> settings;
+  for (const CLI::Option* option : command.get_options()) {
+    const std::string name = option->get_name();
+    const bool harmless =
+        io::is_listed(name,
+                      "files --output --to --json --resume --allow-empty --threads --quiet "
+                      "--offline --revision") ||
+        option->get_group() == gate_group || option->get_group() == report_group;
+    if (!option->empty() && !harmless) settings[name] = CLI::detail::join(option->results(), ",");
+  }
+  return settings;
+}
+
 }  // namespace
 
 void add_input_options(CLI::App& command, io::InputOptions& options,
@@ -95,7 +113,17 @@ void add_job_options(CLI::App& command, JobOptions& options, Console& console,
   command.add_option("files", options.files, "Files or folders; standard input if none, or -")
       ->type_name("FILE");
   add_input_options(command, options.input, roles);
+  command
+      .add_flag("--allow-empty", options.input.allow_empty,
+                "Accept input with no lines or records, as a part of a split one may be")
+      ->group(input_group);
   add_output_options(command, options.output);
+  command
+      .add_flag("--resume", options.resume,
+                "Go on with an interrupted run to the same file, and retry what failed")
+      ->needs("--output")
+      ->group(output_group);
+  options.settings = [&command] { return settings_of(command); };
   add_run_options(command, options.threads, console);
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <initializer_list>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,6 +23,9 @@ struct JobOptions {
   io::InputOptions input;
   io::OutputOptions output;
   int threads = 0;  ///< 0: every core that the process may use.
+  bool resume = false;
+  /// The options that were given and can change the answers, by their long names.
+  std::function<std::map<std::string, std::string>()> settings;
 
   // A command that offers these adds their flags itself.
   std::optional<std::string> prompt;  ///< The one document, in place of files.
@@ -35,7 +40,7 @@ void add_input_options(CLI::App& command, io::InputOptions& options,
 /// -j and -q.
 void add_run_options(CLI::App& command, int& threads, Console& console);
 
-/// Both of the above, the files, -o, --to, --json, --output-field and --overwrite.
+/// Both of the above, the files, -o, --to, --json, --output-field, --overwrite and --resume.
 void add_job_options(CLI::App& command, JobOptions& options, Console& console,
                      std::initializer_list<io::Role> roles = {io::Role::document});
 

@@ -52,9 +52,8 @@ Job::Job(JobOptions options, Console& console)
       console_(console),
       threads_(options_.threads > 0 ? options_.threads : available_threads()),
       reader_(options_.files, options_.input),
-      writer_(options_.output,
-              options_.prompt ? std::vector<std::string>{"/dev/null"} : reader_.files(),
-              options_.prompt ? Format::text : options_.input.from) {
+      output_(options_, options_.prompt ? std::vector<std::string>{"/dev/null"} : reader_.files(),
+              console) {
   if (options_.prompt) {
     extra_ = Slot(made_up_record("prompt", io::Record::Kind::document, *options_.prompt));
     input_ended_ = true;
@@ -68,7 +67,18 @@ bool Job::can_read() {
 }
 
 std::optional<Job::Slot> Job::read() {
-  if (writer_.sink().closed()) return std::nullopt;
+  if (output_.closed()) return std::nullopt;
+  std::optional<Slot> slot = read_input();
+  if (!slot) {
+    output_.end_input();
+  } else if (output_.recall(slot->item.record, slot->answer)) {
+    slot->answered = slot->recalled = true;
+    bytes_recalled_ += slot->item.record.size();
+  }
+  return slot;
+}
+
+std::optional<Job::Slot> Job::read_input() {
   while (!input_ended_) {
     std::optional<io::Record> record = reader_.next();
     if (!record) {
@@ -110,32 +120,35 @@ Job::Slot Job::combined() {
 
 void Job::accept(Slot& slot, std::span<const io::Result> results) const {
   const io::Record& record = slot.item.record;
-  slot.rendered = writer_.render(record, results);
+  slot.answer.rendered = renderer_.render(record, results);
   slot.answered = true;
-  if (slot.item.to != io::OutputFormat::html || !slot.rendered.empty()) return;
+  if (slot.item.to != io::OutputFormat::html || !slot.answer.rendered.empty()) return;
   // The command has no markup of its own.
-  slot.rendered = fmt::format("<section>\n<h2>{}</h2>\n", report::escape_markup(record.name()));
+  slot.answer.rendered =
+      fmt::format("<section>\n<h2>{}</h2>\n", report::escape_markup(record.name()));
   for (const io::Result& result : results) {
-    slot.rendered +=
+    slot.answer.rendered +=
         fmt::format("<p class=\"text\">{}</p>\n", report::escape_markup(result.prediction));
   }
-  slot.rendered += "</section>\n";
+  slot.answer.rendered += "</section>\n";
 }
 
 void Job::reject(Slot& slot, const Error& error) const {
   const std::string place = slot.item.record.place();
   slot.error = describe(error.problem().starts_with(place + ":") ? error : error.at(place));
-  if (!options_.omit_failures) slot.rendered = writer_.render_failure(slot.item.record, slot.error);
-  slot.answered = true;
+  if (!options_.omit_failures)
+    slot.answer.rendered = renderer_.render_failure(slot.item.record, slot.error);
+  slot.answered = slot.answer.failed = true;
 }
 
 void Job::prepare(Slot& slot) const {
+  if (slot.recalled) return;
   Item& item = slot.item;
-  item.to = writer_.format_for(item.record);
+  item.to = renderer_.format_for(item.record);
   try {
     item.texts = item.record.texts(io::Role::document);
     if (!options_.input.id_field.empty() && item.parts.empty()) item.record.id();
-    writer_.check(item.record);
+    renderer_.check(item.record);
   } catch (const Error& error) {
     return reject(slot, error);
   }
@@ -146,8 +159,10 @@ void Job::prepare(Slot& slot) const {
 }
 
 bool Job::advance(bool wait) {
+  // Records that need no work must not pile up behind one that does.
+  constexpr std::size_t most_slots = 4096;
   while (unclaimed_ == nullptr) {
-    if (!wait && !can_read()) return false;
+    if (!wait && (slots_.size() >= most_slots || !can_read())) return false;
     std::optional<Slot> slot = read();
     if (!slot) return true;
     prepare(slots_.emplace_back(std::move(*slot)));
@@ -172,35 +187,37 @@ void Job::finish(std::span<const io::Result> results) {
   emit_answered();
 }
 
+void Job::remember(const std::function<std::string()>& memo) {
+  if (output_.is_resumable()) slots_.at(0).answer.memo = memo();
+}
+
 void Job::fail(const Error& error) {
   reject(slots_.at(0), error);
   emit_answered();
 }
 
 bool Job::streams() const {
-  return writer_.sink().is_terminal() && options_.output.to <= io::OutputFormat::text;
+  return output_.is_terminal() && options_.output.to <= io::OutputFormat::text;
 }
 
 void Job::stream(std::string_view piece) {
   if (!streams() || slots_.empty() || slots_.front().item.to != io::OutputFormat::text) return;
-  std::string shown = streamed_.empty() ? writer_.heading(slots_.front().item.record) : "";
+  std::string shown = streamed_.empty() ? renderer_.heading(slots_.front().item.record) : "";
   shown += piece;
   console_.progress("");
-  writer_.write(shown);
-  writer_.flush();
+  output_.show(shown);
   streamed_ += shown;
 }
 
 void Job::emit(const Slot& slot) {
-  if (writer_.sink().is_terminal()) console_.progress("");
-  std::string_view rest = slot.rendered;
-  if (rest.starts_with(streamed_)) {
-    rest.remove_prefix(streamed_.size());
-  } else {
-    writer_.write("\n");
+  if (output_.is_terminal()) console_.progress("");
+  if (slot.recalled && !slot.answer.memo.empty() && on_recall) {
+    on_recall(slot.item.record, slot.answer.memo);
   }
+  const bool goes_on = slot.answer.rendered.starts_with(streamed_);
+  if (!goes_on) output_.show("\n");
+  output_.write(slot.answer, goes_on ? streamed_.size() : 0);
   streamed_.clear();
-  writer_.write(rest);
   if (slot.error.empty()) {
     ++succeeded_;
     return;
@@ -213,19 +230,19 @@ void Job::emit(const Slot& slot) {
     ++unshown_;
     return;
   }
-  writer_.flush();
+  output_.flush();
   console_.error(slot.error);
 }
 
 void Job::emit_answered() {
   for (; !slots_.empty() && slots_.front().answered; slots_.pop_front()) emit(slots_.front());
-  writer_.flush();
+  output_.flush();
   show_progress();
 }
 
 void Job::show_progress() {
   const auto now = std::chrono::steady_clock::now();
-  if (now < next_progress_ || succeeded_ + failed_ == 0 || writer_.sink().is_terminal()) return;
+  if (now < next_progress_ || succeeded_ + failed_ == 0 || output_.is_terminal()) return;
   next_progress_ = now + std::chrono::milliseconds(200);
   console_.progress(fmt::format("{} done", succeeded_ + failed_));
 }
@@ -235,11 +252,7 @@ void Job::close() {
   if (unshown_ > 0) {
     console_.error(fmt::format("{} more records failed; each has its pith.error", unshown_));
   }
-  if (succeeded_ == 0 && failed_ > 0 && writer_.sink().replaces_file()) {
-    console_.warn(fmt::format("nothing succeeded, so {} is left as it was", options_.output.path));
-    return;
-  }
-  if (succeeded_ > 0 || failed_ == 0 || writer_.started()) writer_.commit();
+  output_.close(succeeded_, failed_);
 }
 
 void Job::map(const std::function<io::Result(const Item&, int)>& answer) {
@@ -269,6 +282,12 @@ void Job::map(const std::function<io::Result(const Item&, int)>& answer) {
     emit_answered();
   }
   close();
+}
+
+void depend_on_weights(Job& job, const std::filesystem::path& weights) {
+  if (weights.empty()) return;
+  job.output().depend_on("--weights", "a file");
+  job.output().depend_on_files("the fingerprint of --weights", {weights.string()});
 }
 
 }  // namespace pith::cli

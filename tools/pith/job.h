@@ -13,7 +13,7 @@
 #include "console.h"
 #include "input_options.h"
 #include "io/reader.h"
-#include "io/writer.h"
+#include "job_output.h"
 
 namespace pith::cli {
 
@@ -55,6 +55,8 @@ class Job {
   /// Answer the oldest item that has no answer yet.
   void finish(const io::Result& result) { finish(std::span(&result, 1)); }
   void finish(std::span<const io::Result> results);
+  /// Has the journal keep one line for the oldest item, if there is a journal: see on_recall.
+  void remember(const std::function<std::string()>& memo);
   /// The item's place is put before the error, unless it is there already.
   void fail(const Error& error);
 
@@ -72,9 +74,16 @@ class Job {
   int threads() const { return threads_; }
   const std::vector<std::string>& files() const { return reader_.files(); }
   /// Whether the reader of the output has left, so that the input was not read to its end.
-  bool output_closed() const { return writer_.sink().closed(); }
+  bool output_closed() const { return output_.closed(); }
+  /// For telling it what else the answers depend on.
+  JobOutput& output() { return output_; }
+  /// The input that was passed over so far, because an earlier run had answered it.
+  std::size_t bytes_recalled() const { return bytes_recalled_; }
   /// For a command that shows progress of its own.
   void hide_progress() { next_progress_ = std::chrono::steady_clock::time_point::max(); }
+
+  /// Gets what an earlier run was to remember() of a record, in that record's turn.
+  std::function<void(const io::Record&, std::string_view memo)> on_recall;
 
  private:
   /// A place in the output: an item, until its answer is rendered.
@@ -83,12 +92,14 @@ class Job {
 
     Item item;
     bool answered = false;
-    std::string rendered;
+    bool recalled = false;
+    io::Answer answer;
     std::string error;
   };
 
   bool can_read();
   std::optional<Slot> read();
+  std::optional<Slot> read_input();
   static bool can_combine(const io::Record& record);
   Slot combined();
   void prepare(Slot& slot) const;
@@ -103,7 +114,8 @@ class Job {
   Console& console_;
   int threads_;
   io::Reader reader_;
-  io::Writer writer_;
+  JobOutput output_;
+  const io::Renderer& renderer_ = output_.renderer();
   std::optional<Slot> extra_;      // The prompt or the combined cluster, which follows the input.
   std::vector<io::Record> parts_;  // Those to be combined.
   std::deque<Slot> slots_;
@@ -113,8 +125,12 @@ class Job {
   std::size_t succeeded_ = 0;
   std::size_t failed_ = 0;
   std::size_t unshown_ = 0;
+  std::size_t bytes_recalled_ = 0;
   std::chrono::steady_clock::time_point next_progress_ =
       std::chrono::steady_clock::now() + std::chrono::seconds(1);
 };
+
+/// Tells the job's output of the file that --weights names, if any.
+void depend_on_weights(Job& job, const std::filesystem::path& weights);
 
 }  // namespace pith::cli

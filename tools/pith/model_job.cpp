@@ -1,8 +1,12 @@
 #include "model_job.h"
 
+#include <algorithm>
+#include <filesystem>
 #include <utility>
 
 #include <fmt/core.h>
+
+#include "io/ascii.h"
 
 namespace pith::cli {
 namespace {
@@ -21,12 +25,34 @@ void write_model(io::JsonWriter& json, const Model& model) {
   json.field("version", PITH_VERSION);
 }
 
-ModelJob::ModelJob(const JobOptions& job, ModelOptions model, const DecodingOptions& decoding,
+void depend_on_model(Job& job, const std::string& role, const std::string& name,
+                     const std::string& commit) {
+  if (!commit.empty()) return job.output().depend_on(role + "'s commit", commit);
+  // A folder may also hold notes, logs and this very output.
+  std::vector<std::string> files;
+  for (const auto& entry : std::filesystem::directory_iterator(name)) {
+    const std::filesystem::path& path = entry.path();
+    if (io::is_listed(path.extension().string(), ".safetensors .bin .model .spm") ||
+        io::is_listed(path.filename().string(),
+                      "config.json generation_config.json tokenizer.json tokenizer_config.json "
+                      "adapter_config.json vocab.json vocab.txt merges.txt chat_template.jinja")) {
+      files.push_back(path.string());
+    }
+  }
+  std::ranges::sort(files);
+  job.output().depend_on_files(role + "'s fingerprint", files);
+}
+
+ModelJob::ModelJob(const JobOptions& job, ModelOptions model, DecodingOptions& decoding,
                    Console& console)
     : console_(console),
       decoding_(checked(decoding)),
       job_(job, console),
-      model_({std::move(model.source), model.precision, job_.threads()}) {}
+      model_({std::move(model.source), model.precision, job_.threads()}),
+      seed_is_known_(decoding.seed.has_value()) {
+  depend_on_model(job_, "the model", model_.name(), model_.commit());
+  decoding.seed = job_.output().settle_seed(decoding.seed);
+}
 
 void ModelJob::warn(const std::string& message) {
   console_.warn(open_.front()->record.place() + ": " + message);
@@ -41,7 +67,8 @@ void ModelJob::review(const Generation& generation) {
   if (held_back && decoding_.min_new_tokens && !open_.front()->wants_details()) {
     warn("the model tried to end sooner, and --min-new-tokens held it back");
   }
-  if (generation.seed && !decoding_.seed && !std::exchange(seed_shown_, true)) {
+  if (generation.seed && !std::exchange(seed_is_known_, true)) {
+    job_.output().keep_journal();
     console_.note(fmt::format("sampling with --seed {}", *generation.seed));
   }
 }

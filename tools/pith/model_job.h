@@ -14,12 +14,15 @@ namespace pith::cli {
 /// Adds the model, its commit, the precision and pith's version to an open object.
 void write_model(io::JsonWriter& json, const Model& model);
 
+/// Tells the job's output which model `role` stands for: a commit, or else the files of a folder.
+void depend_on_model(Job& job, const std::string& role, const std::string& name,
+                     const std::string& commit);
+
 /// A Job whose items a model answers: what generate and summarize share.
 class ModelJob {
  public:
-  /// Checks the options and opens the output before it loads the model.
-  ModelJob(const JobOptions& job, ModelOptions model, const DecodingOptions& decoding,
-           Console& console);
+  /// Checks the options and opens the output before it loads the model. Settles the seed.
+  ModelJob(const JobOptions& job, ModelOptions model, DecodingOptions& decoding, Console& console);
 
   Job& job() { return job_; }
   Model& model() { return model_; }
@@ -62,7 +65,7 @@ class ModelJob {
   Job job_;
   Model model_;
   std::deque<const Item*> open_;
-  bool seed_shown_ = false;
+  bool seed_is_known_;
 };
 
 }  // namespace pith::cli

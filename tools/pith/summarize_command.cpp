@@ -7,6 +7,7 @@
 #include "commands.h"
 #include "decoding_options.h"
 #include "grounding_options.h"
+#include "hub/model_files.h"
 #include "model_job.h"
 #include "pith/summarize.h"
 #include "time_left.h"
@@ -68,11 +69,16 @@ void review(ModelJob& run, const Summary& summary, std::set<std::string>& noted,
 
 void run(Arguments& arguments, Console& console) {
   ModelJob run(arguments.job, arguments.model, arguments.summarize.decoding, console);
+  depend_on_weights(run.job(), arguments.summarize.weights);
+  if (arguments.summarize.faithful && run.job().output().is_resumable()) {
+    const hub::ModelFiles checker(arguments.summarize.check_model);
+    depend_on_model(run.job(), "the checking model", checker.name(), checker.commit());
+  }
   TimeLeft time_left(run.job().files(), console);
   run.job().hide_progress();
   arguments.summarize.on_progress = [&](double done) { time_left.show(done); };
   const auto source = [&](const Item& item) {
-    time_left.add_item(item.record.size());
+    time_left.add_item(item.record.size(), run.job().bytes_recalled());
     return Source{item.documents(), item.record.id().value_or("")};
   };
   std::set<std::string> noted;

@@ -28,7 +28,8 @@ TimeLeft::TimeLeft(const std::vector<std::string>& files, Console& console) : co
   }
 }
 
-void TimeLeft::add_item(std::size_t bytes) {
+void TimeLeft::add_item(std::size_t bytes, std::size_t passed_over) {
+  passed_over_ = std::min<std::uintmax_t>(passed_over, total_bytes_);
   // Time spent waiting for the first input says nothing about the rest.
   if (items_++ == 0) start_ = Clock::now();
   read_bytes_ += bytes;
@@ -38,7 +39,8 @@ void TimeLeft::show(double done) {
   const Clock::time_point now = Clock::now();
   if (now < next_ || done <= 0) return;
   next_ = now + std::chrono::milliseconds(200);
-  const double unread = static_cast<double>(total_bytes_) / static_cast<double>(read_bytes_ + 1);
+  const double unread =
+      static_cast<double>(total_bytes_ - passed_over_) / static_cast<double>(read_bytes_ + 1);
   const double share = std::min(done / (static_cast<double>(items_) * std::max(unread, 1.0)), 1.0);
   const double elapsed = std::chrono::duration<double>(now - start_).count();
   const std::string left = duration(elapsed * (1 - share) / share);

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "io/file_cursor.h"
+#include "io/journal.h"
+#include "io/record.h"
+#include "io/run_files.h"
+
+namespace pith::io {
+
+/// What became of one record.
+struct Answer {
+  std::uint64_t input = 0;  ///< The record's hash.
+  bool failed = false;
+  std::string rendered{};
+  std::string memo{};
+};
+
+/// What an earlier run left. It hands out that run's answers in order, and throws as soon as it
+/// shows that this run is another. It changes no file.
+class EarlierRun {
+ public:
+  explicit EarlierRun(const RunFiles& files);
+  EarlierRun(const EarlierRun&) = delete;
+
+  /// The seed in its journal, or else in its output.
+  std::optional<std::uint64_t> seed() const;
+  void require_same_settings(const JournalHeader& header);
+
+  /// The answer for the next record, which has this hash and place.
+  std::optional<Answer> recall(std::uint64_t input, const Record& record);
+  void require_no_more_records();
+
+  /// Whether the output is whole and right as it is. Answers then come without their bytes.
+  bool is_complete() const { return complete_; }
+  /// The file that the answers come from, if any: the partial one or the output.
+  const std::optional<FileDescriptor>& answers() const { return partial_ ? partial_ : output_; }
+  bool has_partial() const { return partial_.has_value(); }
+  /// Whether there is an output that no journal vouches for. It may only be made longer.
+  bool is_doubted() const { return doubted_; }
+  /// Whether that many bytes reach the end of a doubted output.
+  bool covers_output(std::size_t size) const { return !doubted_ || size >= output_->size(); }
+  /// Throws if a doubted output has other bytes at `offset`. `last` says that no more follow.
+  void require_same_output(std::size_t offset, std::string_view bytes, bool last) const;
+
+ private:
+  std::optional<JournalEntry> next_entry();
+  [[noreturn]] void refuse(const std::string& reason) const;
+
+  const RunFiles& files_;
+  std::optional<FileDescriptor> output_;
+  std::optional<FileDescriptor> partial_;
+  std::optional<JournalHeader> header_;
+  std::optional<FileCursor> entries_;  // Until the last usable one.
+  std::optional<FileCursor> answers_;
+  bool finished_ = false;
+  bool complete_ = false;
+  bool doubted_ = false;
+  bool input_changed_ = false;
+  bool mended_ = false;  // A record that failed has changed, which is no reason to refuse.
+};
+
+}  // namespace pith::io

@@ -1,0 +1,134 @@
+#include "job_output.h"
+
+#include <filesystem>
+#include <random>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "interruption.h"
+#include "io/fingerprint.h"
+#include "io/limits.h"
+#include "report/numbers.h"
+
+namespace pith::cli {
+namespace {
+
+/// A run that took less is cheaper to do again than its journal is to have lying around.
+constexpr std::chrono::seconds long_run(10);
+
+}  // namespace
+
+JobOutput::JobOutput(const JobOptions& options, std::vector<std::string> inputs, Console& console)
+    : options_(options),
+      inputs_(std::move(inputs)),
+      console_(console),
+      renderer_(options.output, inputs_, options.prompt ? Format::text : options.input.from),
+      keeps_journal_(options.resume) {
+  const std::optional<std::filesystem::path> path = io::file_to_replace(options.output.path);
+  if (!path) {
+    if (options.resume) throw Error("only a file can be resumed", "name one with `output`");
+    stream_.emplace(renderer_, io::Sink(options.output.path, inputs_));
+    return;
+  }
+  const io::RunFiles& files = file_.emplace(*path, renderer_, inputs_, options.resume).files();
+  const std::string partial = files.partial.string();
+  advice_ = message_line(fmt::format(
+      "note: the answers so far are in {}; the same command with --resume goes on", partial));
+  if (options.settings) header_.settings = options.settings();
+  depend_on("pith's version", PITH_VERSION);
+  depend_on("the output format", std::string(io::name_of(renderer_.options().to)));
+  std::error_code unknown;
+  if (!options.resume && std::filesystem::exists(partial, unknown)) {
+    console_.warn(fmt::format("starting over; --resume would go on from {}", partial));
+  } else if (options.resume && file_->earlier()->is_doubted()) {
+    console_.note(
+        fmt::format("no journal vouches for {}, so its records may be done again and compared",
+                    path->string()));
+  }
+}
+
+JobOutput::~JobOutput() {
+  set_parting_line(nullptr);
+}
+
+void JobOutput::depend_on(const std::string& name, std::string value) {
+  header_.settings[name] = std::move(value);
+}
+
+void JobOutput::depend_on_files(const std::string& name, const std::vector<std::string>& files) {
+  if (files.empty()) return;
+  io::refuse_to_overwrite(options_.output.path, files);
+  if (file_) depend_on(name, io::fingerprint(files, 32 * io::mebibyte));
+}
+
+std::uint64_t JobOutput::settle_seed(std::optional<std::uint64_t> given) {
+  header_.settings.erase("--seed");
+  if (!given && file_ && file_->earlier()) given = file_->earlier()->seed();
+  // 53 bits survive any JSON reader.
+  std::random_device device;
+  return header_.seed.emplace(given.value_or((std::uint64_t{device()} << 21) ^ device()));
+}
+
+void JobOutput::start() {
+  if (std::exchange(started_, true)) return;
+  header_.input = io::fingerprint(inputs_, 256 * io::mebibyte);
+  file_->start(header_);
+}
+
+bool JobOutput::recall(const io::Record& record, io::Answer& answer) {
+  if (!file_) return false;
+  start();
+  answer.input = renderer_.hash_of(record);
+  std::optional<io::Answer> earlier = file_->recall(answer.input, record);
+  if (!earlier || earlier->failed) return false;
+  answer = std::move(*earlier);
+  ++recalled_;
+  return true;
+}
+
+void JobOutput::end_input() {
+  if (!file_) return;
+  start();
+  file_->end_input();
+}
+
+void JobOutput::write(const io::Answer& answer, std::size_t shown) {
+  std::optional<Uninterrupted> whole;
+  if (file_ || stream_->sink().is_regular()) whole.emplace();
+  wrote_ = wrote_ || !answer.rendered.empty();
+  if (stream_) return stream_->write(std::string_view(answer.rendered).substr(shown));
+  file_->add(answer);
+  if (!console_.quiet && file_->has_saved()) set_parting_line(advice_.c_str());
+}
+
+void JobOutput::show(std::string_view text) {
+  stream_->write(text);
+  stream_->flush();
+}
+
+void JobOutput::flush() {
+  std::optional<Uninterrupted> whole;
+  if (file_ || stream_->sink().is_regular()) whole.emplace();
+  file_ ? file_->flush() : stream_->flush();
+}
+
+void JobOutput::close(std::size_t succeeded, std::size_t failed) {
+  std::error_code unknown;
+  if (succeeded == 0 && failed > 0) {
+    if (file_ && std::filesystem::exists(file_->files().output, unknown)) {
+      return console_.warn(
+          fmt::format("nothing succeeded, so {} is left as it was", options_.output.path));
+    }
+    if (!wrote_) return;
+  }
+  if (stream_) return stream_->commit();
+  file_->commit(keeps_journal_ || std::chrono::steady_clock::now() - start_ > long_run);
+  set_parting_line(nullptr);
+  if (recalled_ == 0) return;
+  console_.note(fmt::format("resumed: {} of {} had been done before",
+                            report::with_commas(recalled_),
+                            report::counted(succeeded + failed, "record")));
+}
+
+}  // namespace pith::cli

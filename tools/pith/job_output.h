@@ -1,0 +1,69 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "console.h"
+#include "input_options.h"
+#include "io/resumable_output.h"
+
+namespace pith::cli {
+
+/// Where a Job's answers go: to a stream, or to a file whose run can be resumed.
+class JobOutput {
+ public:
+  /// `inputs` are the files that hold the records.
+  JobOutput(const JobOptions& options, std::vector<std::string> inputs, Console& console);
+  JobOutput(const JobOutput&) = delete;
+  ~JobOutput();
+
+  const io::Renderer& renderer() const { return renderer_; }
+  bool is_terminal() const { return stream_ && stream_->sink().is_terminal(); }
+  /// Whether the reader of the output has left.
+  bool closed() const { return stream_ && stream_->sink().closed(); }
+  bool is_resumable() const { return file_.has_value(); }
+
+  /// Adds to what a resumed run must share with the first, before any record is read.
+  void depend_on(const std::string& name, std::string value);
+  /// The same for the contents of files, which the output then may not replace.
+  void depend_on_files(const std::string& name, const std::vector<std::string>& files);
+  /// The run's seed: `given`, or else the one of the run that is resumed, or else a fresh one.
+  std::uint64_t settle_seed(std::optional<std::uint64_t> given);
+  /// For a run that cannot simply be done again to see whether its output is complete.
+  void keep_journal() { keeps_journal_ = true; }
+
+  /// For each record in order: gives `answer` the record's hash, and returns true if it also gave
+  /// it an earlier run's answer. Throws if that run had other input or settings.
+  bool recall(const io::Record& record, io::Answer& answer);
+  void end_input();
+
+  /// For each record in order. A stream leaves out the first `shown` bytes.
+  void write(const io::Answer& answer, std::size_t shown = 0);
+  /// Text for a terminal, ahead of its answer.
+  void show(std::string_view text);
+  void flush();
+  void close(std::size_t succeeded, std::size_t failed);
+
+ private:
+  void start();
+
+  const JobOptions& options_;
+  std::vector<std::string> inputs_;
+  Console& console_;
+  io::Renderer renderer_;
+  std::optional<io::Writer> stream_;
+  std::optional<io::ResumableOutput> file_;
+  io::JournalHeader header_;
+  std::string advice_;  // For a run that stops early.
+  bool started_ = false;
+  bool wrote_ = false;
+  bool keeps_journal_;
+  std::size_t recalled_ = 0;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace pith::cli
