@@ -1,12 +1,11 @@
 // Times reading alone: bench_read FILE... parses every document or record in each file.
 
-#include <algorithm>
-#include <chrono>
 #include <exception>
 #include <filesystem>
 
 #include <fmt/core.h>
 
+#include "best_seconds.h"
 #include "io/reader.h"
 
 namespace {
@@ -26,14 +25,8 @@ std::size_t read_all(const std::string& path) {
 
 int main(int argc, char** argv) try {
   for (int index = 1; index < argc; ++index) {
-    double best = 1e9;
     std::size_t count = 0;
-    for (int round = 0; round < 3; ++round) {
-      const auto start = std::chrono::steady_clock::now();
-      count = read_all(argv[index]);
-      best = std::min(
-          best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-    }
+    const double best = pith::bench::best_seconds([&] { count = read_all(argv[index]); });
     fmt::print("{}\t{}\t{}\t{}\n", argv[index], std::filesystem::file_size(argv[index]), count,
                best);
   }

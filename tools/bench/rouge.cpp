@@ -2,27 +2,17 @@
 
 #include "pith/rouge.h"
 
-#include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <exception>
 
 #include <fmt/core.h>
 
+#include "best_seconds.h"
 #include "io/reader.h"
 
 namespace {
 
-template <typename Action>
-double best_seconds(const Action& action) {
-  std::chrono::duration<double> best = std::chrono::hours(1);
-  for (int repeat = 0; repeat < 3; ++repeat) {
-    const auto start = std::chrono::steady_clock::now();
-    action();
-    best = std::min<std::chrono::duration<double>>(best, std::chrono::steady_clock::now() - start);
-  }
-  return best.count();
-}
+using pith::bench::best_seconds;
 
 void run(const char* path) {
   using pith::io::Role;

@@ -69,7 +69,7 @@ def time_one_pair(folder: Path) -> None:
     reference.write_text(row["references"][0].replace("\n", " "))
     pith = best_seconds([PITH, "rouge", candidate, reference, "--stem"], 50)
     files = [f"--prediction_filepattern={candidate}", f"--target_filepattern={reference}"]
-    options = ["--use_stemmer", "--verbosity=-1", f"--output_filename={folder / 'scores.csv'}"]
+    options = ["--use_stemmer", "--verbosity=-2", f"--output_filename={folder / 'scores.csv'}"]
     peer = best_seconds([sys.executable, "-m", "rouge_score.rouge", *files, *options], 3)
     print(f"one pair: pith {pith * 1000:.1f} ms, rouge_score {peer:.2f} s, 1/{peer / pith:.0f}")
 

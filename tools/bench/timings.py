@@ -100,7 +100,9 @@ def time_job(job: Job) -> None:
     for size in job.sizes:
         path = job.make_input(size)
         seconds, peak, repeats = time_command([*command, path])
-        library = [PITH.with_name("bench_library"), arguments[0], str(repeats), path, job.model]
+        # A model remembers what it has just read, so a second call would be too quick.
+        repeats = 1 if job.model else repeats
+        library = [PITH.with_name("bench_library"), arguments[0], repeats, path, job.model]
         call = float(subprocess.check_output(list(map(str, library))))
         cells.append(f"{milliseconds(seconds)} / {milliseconds(call)}")
         peaks.append(peak)

@@ -121,7 +121,9 @@ void score_and_report(RougeArguments& arguments, const std::vector<std::string>&
   request.keep_values = format == "html" || !arguments.reports.html.empty();
   request.on_bad_row = BadRowReporter(console);
 
-  const rouge::Evaluation evaluation = rouge::evaluate(request);
+  rouge::Evaluation evaluation = rouge::evaluate(request);
+  // Only a gate or a page shows the worst rows, and wording them is much of a short run.
+  if (evaluation.checks.empty() && !request.keep_values) evaluation.worst.clear();
   report::Report report = rouge::make_report(evaluation, {arguments.percent});
   for (const Error& warning : evaluation.warnings) {
     console.warn(report.warnings.emplace_back(describe(warning)));
