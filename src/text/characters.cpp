@@ -7,9 +7,9 @@
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/uscript.h>
-#include <unicode/utf8.h>
 
 #include "pith/error.h"
+#include "text/utf8.h"
 
 namespace pith {
 namespace {
@@ -65,9 +65,9 @@ Character read_character(std::string_view text, std::size_t& position) {
   // ICU's answers, kept as they are first needed. Threads that race store the same value.
   static std::array<std::atomic<std::uint32_t>, 0x10000> known;
 
-  UChar32 code = 0;
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
-  U8_NEXT_OR_FFFD(bytes, position, text.size(), code);
+  const text::Decoded next = text::character_at(text, position);
+  position += next.size;
+  const auto code = static_cast<UChar32>(next.or_replacement());
   const bool kept = static_cast<std::size_t>(code) < known.size();
   std::uint32_t facts = kept ? known[code].load(std::memory_order_relaxed) : 0;
   if (facts == 0) {

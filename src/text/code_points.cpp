@@ -1,22 +1,18 @@
 #include "text/code_points.h"
 
 #include <algorithm>
-#include <cstdint>
 
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
 #include "text/characters.h"
+#include "text/utf8.h"
 
 namespace pith {
 
 CodePoint decode_code_point(std::string_view text, std::size_t position) {
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data() + position);
-  const int available = static_cast<int>(std::min<std::size_t>(4, text.size() - position));
-  int size = 0;
-  UChar32 value = 0;
-  U8_NEXT_OR_FFFD(bytes, size, available, value);
-  return {static_cast<char32_t>(value), static_cast<std::size_t>(size)};
+  const text::Decoded next = text::character_at(text, position);
+  return {next.or_replacement(), next.size};
 }
 
 CodePoint code_point_before(std::string_view text, std::size_t position) {

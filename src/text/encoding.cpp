@@ -11,19 +11,13 @@
 #include <unicode/utf8.h>
 
 #include "pith/error.h"
+#include "text/code_points.h"
+#include "text/utf8.h"
 
 namespace pith::text {
 namespace {
 
 constexpr char32_t replacement_character = 0xFFFD;
-
-/// Negative for bytes that are not UTF-8.
-inline UChar32 decode_next(std::string_view text, std::size_t& position) {
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
-  UChar32 code_point = 0;
-  U8_NEXT(bytes, position, text.size(), code_point);
-  return code_point;
-}
 
 }  // namespace
 
@@ -40,28 +34,26 @@ std::size_t find_invalid_utf8(std::string_view bytes) {
     }
     for (const std::size_t stop = std::min(position + sizeof words, bytes.size());
          position < stop;) {
-      const std::size_t start = position;
-      if (decode_next(bytes, position) < 0) return start;
+      const Decoded next = character_at(bytes, position);
+      if (next.code < 0) return position;
+      position += next.size;
     }
   }
   return std::string_view::npos;
 }
 
 char32_t next_code_point(std::string_view text, std::size_t& position) {
-  const UChar32 code_point = decode_next(text, position);
-  return code_point < 0 ? replacement_character : static_cast<char32_t>(code_point);
+  const Decoded next = character_at(text, position);
+  position += next.size;
+  return next.or_replacement();
 }
 
 char32_t first_code_point(std::string_view text) {
-  std::size_t position = 0;
-  return text.empty() ? 0 : next_code_point(text, position);
+  return code_point_at(text, 0).value;
 }
 
 char32_t last_code_point(std::string_view text) {
-  if (text.empty()) return 0;
-  std::size_t position = text.size() - 1;
-  while (position > 0 && text.size() - position < 4 && U8_IS_TRAIL(text[position])) --position;
-  return next_code_point(text, position);
+  return code_point_before(text, text.size()).value;
 }
 
 void append_code_point(std::string& text, char32_t code_point) {

@@ -1,33 +1,19 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <string_view>
 
 #include <unicode/uchar.h>
-#include <unicode/utf8.h>
 
+#include "text/code_points.h"
 #include "text/encoding.h"
+#include "text/utf8.h"
 
 namespace pith::tokenizer {
 
-struct Character {
-  /// Negative for bytes that are not UTF-8.
-  UChar32 code;
-  std::size_t size;
-};
-
-/// The character that starts at `offset`, which is inside `text`.
-inline Character character_at(std::string_view text, std::size_t offset) {
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data()) + offset;
-  if (*bytes < 0x80) return {*bytes, 1};
-  const auto available = static_cast<int>(std::min<std::size_t>(text.size() - offset, 4));
-  int size = 0;
-  UChar32 code = 0;
-  U8_NEXT(bytes, size, available, code);
-  return {code, static_cast<std::size_t>(size)};
-}
+using Character = text::Decoded;
+using text::character_at;
 
 inline bool is_white_space(UChar32 code) {
   return code < 0x80 ? code == ' ' || (code >= '\t' && code <= '\r') : u_isUWhiteSpace(code) != 0;
@@ -36,7 +22,11 @@ inline bool is_white_space(UChar32 code) {
 /// Whether BERT's steps take a character to be in one of the general categories of `mask`. In
 /// `tokenizers` they go by the tables of Unicode 8.
 inline bool is_in_bert_category(UChar32 code, std::uint32_t mask) {
-  if ((U_GET_GC_MASK(code) & mask) == 0) return false;
+  std::uint32_t category = U_GET_GC_MASK(code);
+  // These have changed their category since.
+  if (code == 0x166D || code == 0x111C9) category = U_GC_PO_MASK;
+  if (code == 0x1734 || code == 0x1171E) category = U_GC_MN_MASK;
+  if (code == 0x1885 || code == 0x1886 || code == 0xA9BD || (category & mask) == 0) return false;
   std::array<std::uint8_t, U_MAX_VERSION_LENGTH> age{};
   u_charAge(code, age.data());
   return age[0] <= 8;
@@ -54,10 +44,11 @@ std::size_t skip(std::string_view text, std::size_t offset, const Test& test) {
 }
 
 inline std::string_view without_final_space(std::string_view text) {
-  while (!text.empty() && is_white_space(text::last_code_point(text))) {
-    text.remove_suffix(U8_LENGTH(text::last_code_point(text)));
-  }
-  return text;
+  return text.substr(0, skip_back_while(text, text.size(), is_white_space));
+}
+
+inline std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
 }  // namespace pith::tokenizer

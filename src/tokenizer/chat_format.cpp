@@ -59,10 +59,7 @@ std::string_view stripped(std::string_view text) {
     return is_white_space(code) || (code >= 0x1C && code <= 0x1F);
   };
   text.remove_prefix(skip(text, 0, is_space));
-  while (!text.empty() && is_space(text::last_code_point(text))) {
-    text.remove_suffix(U8_LENGTH(text::last_code_point(text)));
-  }
-  return text;
+  return text.substr(0, skip_back_while(text, text.size(), is_space));
 }
 
 void append(const std::vector<Token>& more, std::vector<Token>& ids) {

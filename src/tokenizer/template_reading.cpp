@@ -8,6 +8,7 @@
 #include "io/ascii.h"
 #include "pith/error.h"
 #include "text/characters.h"
+#include "tokenizer/characters.h"
 
 namespace pith::tokenizer {
 namespace {
@@ -100,44 +101,64 @@ bool is_prose(std::string_view text) {
                              [](unsigned char byte) { return byte == ' ' || byte >= 0x80; });
 }
 
+/// Gathers what the strings say, tag by tag.
 class HabitReader {
  public:
-  HabitReader(std::string_view system_start, std::string_view end)
-      : system_start_(system_start), end_(end) {}
+  HabitReader(std::string_view start_token, std::string_view system_start, std::string_view end)
+      : start_token_(start_token), system_start_(system_start), end_(end) {}
 
-  void take(const Tag& tag, std::string_view text, TemplateHabits& habits) {
-    const std::size_t system = text.find(system_start_);
-    if (text == "<think>\n\n</think>\n\n") {
-      habits.start_of_answer = text;
-    } else if (has(text, "assistant\n<think>")) {
+  void take(const Tag& tag) {
+    tools_.pass(tag);
+    if (has(tag.code, "|trim") || has(tag.code, ".strip()")) habits_.trims = true;
+    if (has(tag.code, "bos_token")) habits_.start_token = start_token_;
+    if (tag.code.starts_with("if") && has(tag.code, "add_generation_prompt")) in_answer_ = true;
+    if (tools_.inside() || has(tag.code, "raise_exception")) return;
+    for (const std::string& text : tag.strings) take_text(tag.code, text);
+  }
+
+  TemplateHabits finish() {
+    if (thinks_ && habits_.start_of_answer.empty()) {
       throw Error(
           "the chat template always makes the model think aloud, which pith does not implement");
+    }
+    // Llama 3.1 and later start the system's turn with two dates.
+    if (!knowledge_line_.empty()) {
+      habits_.system_message.insert(0, knowledge_line_ + "Today Date: " + date_ + "\n\n");
+    }
+    return habits_;
+  }
+
+ private:
+  void take_text(std::string_view code, std::string_view text) {
+    constexpr std::string_view llama_start = "<|begin_of_text|>";
+    if (has(text, llama_start)) habits_.start_token = llama_start;
+    const std::size_t system = text.find(system_start_);
+    if (in_answer_ && has(text, "<think>")) {
+      thinks_ = true;
+      if (has(text, "</think>")) habits_.start_of_answer = text.substr(text.find("<think>"));
     } else if (text.starts_with("Cutting Knowledge Date: ")) {
       knowledge_line_ = text;
-    } else if (tag.code == "setdate_string=$") {
+    } else if (code == "setdate_string=$") {
       date_ = text;
-    } else if (tag.code == "setsystem_message=$") {
-      habits.system_message = text;
+    } else if (code == "setsystem_message=$") {
+      if (!text.empty()) habits_.system_message = text;
     } else if (system != io::npos && has(text.substr(system), end_) && is_prose(text)) {
       text.remove_prefix(system + system_start_.size());
-      habits.system_message = text.substr(0, text.find(end_));
-    } else if (is_prose(text) && text != "Today Date: " && !has(tag.code, "strftime_now") &&
-               !has(tag.code, "raise_exception")) {
+      habits_.system_message = text.substr(0, text.find(end_));
+    } else if (is_prose(text) && text != "Today Date: " && !has(code, "strftime_now")) {
       throw Error(
           fmt::format("the chat template adds the text \"{:.60}\", which pith does not implement",
                       replace_all(io::trim(text), "\n", " ")));
     }
   }
 
-  /// Llama 3.1 and later start the system's turn with two dates.
-  std::string date_lines() const {
-    return knowledge_line_.empty() ? ""
-                                   : fmt::format("{}Today Date: {}\n\n", knowledge_line_, date_);
-  }
-
- private:
+  std::string_view start_token_;
   std::string_view system_start_;
   std::string_view end_;
+  TemplateHabits habits_;
+  ToolBranches tools_;
+  bool in_answer_ = false;
+  bool thinks_ = false;
   std::string knowledge_line_;
   // The templates' own date where there is no clock, so that a result does not depend on the day.
   std::string date_ = "26 Jul 2024";
@@ -149,22 +170,11 @@ TemplateHabits read_habits(const ChatTemplate& written, std::string_view system_
                            std::string_view end) {
   // Jinja reads every kind of line end as a line feed.
   const std::string source = replace_all(replace_all(written.source, "\r\n", "\n"), "\r", "\n");
-  TemplateHabits habits;
-  HabitReader reader(system_start, end);
-  ToolBranches tools;
-  std::string_view rest = source;
-  if (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
-  while (!rest.empty()) {
-    const Tag tag = take_tag(rest);
-    tools.pass(tag);
-    habits.trims = habits.trims || has(tag.code, "|trim") || has(tag.code, ".strip()");
-    if (has(tag.code, "bos_token")) habits.start_token = written.start_token;
-    if (tools.inside()) continue;
-    for (const std::string& text : tag.strings) reader.take(tag, text, habits);
+  HabitReader reader(written.start_token, system_start, end);
+  for (std::string_view rest = without_byte_order_mark(source); !rest.empty();) {
+    reader.take(take_tag(rest));
   }
-  if (has(source, "<|begin_of_text|>")) habits.start_token = "<|begin_of_text|>";
-  habits.system_message.insert(0, reader.date_lines());
-  return habits;
+  return reader.finish();
 }
 
 }  // namespace pith::tokenizer

@@ -1,5 +1,6 @@
 #include "tokenizer/trie.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "pith/error.h"
@@ -7,9 +8,12 @@
 namespace pith::tokenizer {
 
 Trie::Trie(std::span<const std::string_view> keys) {
-  // Subword vocabularies have two or three nodes a key, so the first size nearly always does.
-  for (std::size_t capacity = std::bit_ceil(4 * keys.size() + 1024); capacity <= root;
-       capacity *= 2) {
+  // In a subword vocabulary under half of the bytes make a node, so the first size nearly always
+  // does.
+  std::size_t bytes = 0;
+  for (const std::string_view key : keys) bytes += key.size();
+  for (std::size_t capacity = std::min<std::size_t>(std::bit_ceil(bytes / 2 + 1024), root);
+       capacity <= root; capacity *= 2) {
     if (fill(keys, capacity)) return;
   }
   throw Error("the vocabulary is too large: pith takes up to six million distinct prefixes");

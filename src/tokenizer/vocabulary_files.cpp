@@ -145,10 +145,6 @@ void take_tokenizer(element root, Vocabulary& vocabulary) {
   }
 }
 
-std::string_view without_byte_order_mark(std::string_view text) {
-  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-}
-
 Vocabulary read_json(const std::filesystem::path& path, void (*take)(element, Vocabulary&)) {
   const MappedFile file(path);
   const std::string_view text = without_byte_order_mark(file.bytes());

@@ -43,7 +43,7 @@ std::size_t contraction_size(std::string_view text, bool any_case) {
 /// A run of white space that ends at `end` leaves its last character to what follows.
 std::size_t without_last_space(std::string_view text, std::size_t end) {
   if (end == text.size()) return end;
-  const std::size_t last = end - U8_LENGTH(text::last_code_point(text.substr(0, end)));
+  const std::size_t last = end - code_point_before(text, end).size;
   return last > 0 ? last : end;
 }
 

@@ -354,8 +354,10 @@ TEST(ChatFormat, AnotherFormatIsRefusedOnlyWhenItIsAskedFor) {
   EXPECT_THAT(error_with("{{ messages }}"), HasSubstr("an unknown chat format"));
   EXPECT_THAT(error_with("<|start_header_id|><|eot_id|>"), HasSubstr("not a token of the model"));
   EXPECT_THAT(error_with("<|im_start|>{{ 'Be brief.' }}<|im_end|>"), HasSubstr("Be brief."));
-  EXPECT_THAT(error_with("<|im_end|>{{ '<|im_start|>assistant\\n<think>\\n' }}"),
-              HasSubstr("think aloud"));
+  EXPECT_THAT(
+      error_with(
+          "<|im_end|>{% if add_generation_prompt %}{{ '<|im_start|>assistant\\n<think>\\n' }}"),
+      HasSubstr("think aloud"));
   EXPECT_THAT(error_with("<|im_start|><|im_end|>{{ 'a"), HasSubstr("ends inside a string"));
 }
 

@@ -1,5 +1,6 @@
 // Encodes and decodes texts with a model's tokenizer, for tokenizers_parity.py.
 // In: one JSON string a line. Out: [ids, decoded text] a line, then the seconds each step took.
+// A list of strings is a conversation, the user first and last, and gives the ids of its prompt.
 
 #include "tokenizer/tokenizer.h"
 
@@ -8,6 +9,8 @@
 #include <iostream>
 
 #include <nlohmann/json.hpp>
+
+#include "tokenizer/chat_format.h"
 
 namespace {
 
@@ -24,6 +27,16 @@ auto timed(double& seconds, const Work& work) {
   return result;
 }
 
+std::vector<Token> prompt_for(const Tokenizer& tokenizer, const std::vector<std::string>& turns) {
+  const auto format = pith::tokenizer::ChatFormat::of(tokenizer);
+  if (!format || turns.empty()) return {};
+  std::vector<pith::tokenizer::Exchange> earlier;
+  for (std::size_t turn = 1; turn < turns.size(); turn += 2) {
+    earlier.push_back({turns[turn - 1], turns[turn]});
+  }
+  return format->prompt(turns.back(), earlier);
+}
+
 void run(const std::string& model) {
   double load = 0;
   double encode = 0;
@@ -33,6 +46,10 @@ void run(const std::string& model) {
     return Tokenizer::load(files);
   });
   for (std::string line; std::getline(std::cin, line);) {
+    if (line.starts_with('[')) {
+      std::cout << json(prompt_for(*tokenizer, json::parse(line))) << '\n';
+      continue;
+    }
     const auto text = json::parse(line).get<std::string>();
     const std::vector<Token> ids = timed(
         encode, [&] { return tokenizer->frame(tokenizer->encode(text, SpecialText::token)); });

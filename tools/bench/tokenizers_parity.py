@@ -2,10 +2,11 @@
 and on seeded stress texts, and times both on one thread. Exits with 1 on any difference."""
 
 import argparse
+import contextlib
 import json
-import math
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,20 +14,67 @@ import time
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from common import PITH, data_folder, parse_records, read_data
 from huggingface_hub import hf_hub_download
+from huggingface_hub.errors import EntryNotFoundError
 from transformers import AutoTokenizer
+
+JSON = ["tokenizer.json"]
+MERGES = ["vocab.json", "merges.txt"]
+FAIRSEQ = ["sentencepiece.bpe.model"]
+SMOLLM2 = "HuggingFaceTB/SmolLM2-135M-Instruct"
+XLM_R = "FacebookAI/xlm-roberta-base"
+
+
+class Case(NamedTuple):
+    model: str
+    files: list[str]
+    # Another class for the model's vocabulary, to try a kind whose own checkpoints are not at hand.
+    as_class: str | None = None
+    llama3_steps: bool = False
+
 
 # Each way that a checkpoint can hold its vocabulary.
 CASES = {
-    "t5-small": ("google-t5/t5-small", ["tokenizer_config.json", "tokenizer.json"]),
-    "t5-small-spiece": ("google-t5/t5-small", ["tokenizer_config.json", "spiece.model"]),
-    "flan-t5-base": ("google/flan-t5-base", ["tokenizer_config.json", "tokenizer.json"]),
-    "bart-large-cnn": ("facebook/bart-large-cnn", ["tokenizer.json"]),
-    "bart-large-cnn-merges": ("facebook/bart-large-cnn", ["vocab.json", "merges.txt"]),
+    "t5-small": Case("google-t5/t5-small", JSON),
+    "t5-small-spiece": Case("google-t5/t5-small", ["spiece.model"]),
+    "flan-t5-base": Case("google/flan-t5-base", JSON),
+    "bart-large-cnn": Case("facebook/bart-large-cnn", JSON),
+    "bart-large-cnn-merges": Case("facebook/bart-large-cnn", MERGES),
+    "roberta-base": Case("FacebookAI/roberta-base", JSON),
+    "gpt2": Case("openai-community/gpt2", JSON),
+    "smollm2": Case(SMOLLM2, JSON),
+    "bert-uncased": Case("google-bert/bert-base-uncased", JSON),
+    "bert-cased": Case("google-bert/bert-base-cased", ["vocab.txt"]),
+    "bert-multilingual": Case("google-bert/bert-base-multilingual-cased", ["vocab.txt"]),
+    "xlm-roberta": Case(XLM_R, JSON),
+    "as-mbart": Case(XLM_R, FAIRSEQ, "MBartTokenizer"),
+    "as-mbart50": Case(XLM_R, FAIRSEQ, "MBart50Tokenizer"),
+    "as-pegasus": Case("google-t5/t5-small", ["spiece.model"], "PegasusTokenizer"),
+    "as-qwen2": Case(SMOLLM2, MERGES, "Qwen2Tokenizer"),
+    "as-written": Case(SMOLLM2, JSON, "PreTrainedTokenizerFast"),
+    "as-llama3": Case("openai-community/gpt2", JSON, "PreTrainedTokenizerFast", llama3_steps=True),
 }
+
+
+def lay_out(case: Case, folder: Path) -> None:
+    for file in case.files:
+        shutil.copyfile(hf_hub_download(case.model, file), folder / file)
+    if case.as_class:
+        settings = {"tokenizer_class": case.as_class}
+        (folder / "tokenizer_config.json").write_text(json.dumps(settings), encoding="utf-8")
+    else:
+        for file in ["config.json", "tokenizer_config.json"]:
+            with contextlib.suppress(EntryNotFoundError):
+                shutil.copyfile(hf_hub_download(case.model, file), folder / file)
+    if case.llama3_steps:
+        tiny = Path(__file__).parents[2] / "tests/fixtures/tokenizers/llama3/tokenizer.json"
+        written = json.loads((folder / "tokenizer.json").read_bytes())
+        written["pre_tokenizer"] = json.loads(tiny.read_bytes())["pre_tokenizer"]
+        written["model"] |= {"type": "BPE", "ignore_merges": True}
+        (folder / "tokenizer.json").write_text(json.dumps(written), encoding="utf-8")
 
 
 def strings_in(value: Any) -> Iterator[str]:
@@ -51,6 +99,7 @@ def stress_texts() -> list[str]:
     latin = known[:0x370]
     parts = ["</s>", "<s>", "<unk>", " <mask>", "<extra_id_7>", "'s", "'ll", " ", "  ", "\r\n"]
     parts += ["\u2581", "\u200d", "\u0301", "\u0600", "©", "™", "the", "12", "＜/s＞"]
+    parts += ["[SEP]", "de_DE", "<|endoftext|>", "<|im_end|>", "'T", "'ſ", "\n", "1234", "##", "."]
     draw = random.Random(0)
     pools = [known, odd, mapped, latin, parts, parts]
     mixed = ["".join(draw.choice(draw.choice(pools)) for _ in range(30)) for _ in range(20_000)]
@@ -59,7 +108,7 @@ def stress_texts() -> list[str]:
     return ["".join(alone[at : at + 20]) for at in range(0, len(alone), 20)] + mixed + long_words
 
 
-def run_pith(folder: Path, texts: list[str]) -> tuple[list[Any], dict[str, float]]:
+def run_pith(folder: Path, texts: list[Any]) -> tuple[list[Any], dict[str, float]]:
     lines = "".join(json.dumps(text) + "\n" for text in texts)
     command = [PITH.with_name("bench_tokenizer"), folder]
     done = subprocess.run(command, input=lines.encode(), stdout=subprocess.PIPE, check=True)
@@ -67,26 +116,36 @@ def run_pith(folder: Path, texts: list[str]) -> tuple[list[Any], dict[str, float
     return results, seconds
 
 
-def count_differences(folder: Path, texts: list[str]) -> tuple[int, int]:
-    """Texts that differ, and apart from those, texts split in another way that is as likely."""
+def count_differences(folder: Path, texts: list[str]) -> int:
     tokenizer = AutoTokenizer.from_pretrained(folder)
-    model = json.loads(tokenizer.backend_tokenizer.to_str())["model"]
-    scores = [score for _, score in model["vocab"]] if model["type"] == "Unigram" else None
-    differences = ties = 0
+    differences = 0
     for text, ours in zip(texts, run_pith(folder, texts)[0], strict=True):
         ids = tokenizer.encode(text, verbose=False)
         back = tokenizer.decode(ids, skip_special_tokens=True, clean_up_tokenization_spaces=False)
-        if ours == [ids, back]:
-            continue
-        if scores and ours[1] == back:
-            totals = [sum(scores[token] for token in split) for split in (ours[0], ids)]
-            if math.isclose(*totals, rel_tol=1e-5):
-                ties += 1
-                continue
-        differences += 1
-        if differences <= 3:
-            print(f"  {'ids' if ours[0] != ids else 'decoded texts'} differ: {text[:200]!a}")
-    return differences, ties
+        if ours != [ids, back]:
+            differences += 1
+            if differences <= 3:
+                print(f"  {'ids' if ours[0] != ids else 'decoded texts'} differ: {text[:200]!a}")
+    return differences
+
+
+def count_chat_differences(folder: Path, texts: list[str]) -> int:
+    """Each text is a user's message, and every other one follows an earlier exchange."""
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    texts = [unicodedata.normalize("NFC", text) for text in texts]
+    chats = [texts[at - 2 * (at % 2) : at + 1] or texts[:1] for at in range(len(texts))]
+    differences = 0
+    for turns, ours in zip(chats, run_pith(folder, chats)[0], strict=True):
+        roles = ["user", "assistant", "user"]
+        messages = [{"role": roles[at], "content": text} for at, text in enumerate(turns)]
+        differences += ours != tokenizer.apply_chat_template(
+            messages,
+            add_generation_prompt=True,
+            enable_thinking=False,
+            date_string="26 Jul 2024",
+            return_dict=False,
+        )
+    return differences
 
 
 def report_speed(folder: Path, texts: list[str]) -> str:
@@ -110,26 +169,29 @@ def report_speed(folder: Path, texts: list[str]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--case", choices=CASES, action="append")
-    parser.add_argument("--only", choices=["data", "stress", "speed"])
+    parser.add_argument("--only", choices=["data", "stress", "chat", "speed"], action="append")
+    parser.add_argument("--every", type=int, default=1, help="take every Nth text of the data")
     arguments = parser.parse_args()
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
-    sets = {"data": data_texts(), "stress": stress_texts()}
+    data = data_texts()
+    checks = {
+        "data": (count_differences, data[:: arguments.every]),
+        "stress": (count_differences, stress_texts()),
+        "chat": (count_chat_differences, data[::100]),
+    }
+    steps = arguments.only or [*checks, "speed"]
     failed = False
     for case in arguments.case or CASES:
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
-            model, files = CASES[case]
-            for file in ["config.json", *files]:
-                (folder / file).symlink_to(hf_hub_download(model, file))
-            for name, texts in sets.items():
-                if arguments.only in (None, name):
-                    differences, ties = count_differences(folder, texts)
+            lay_out(CASES[case], folder)
+            for name, (count, texts) in checks.items():
+                if name in steps and (name != "chat" or case == "smollm2"):
+                    differences = count(folder, texts)
                     failed |= differences > 0
-                    print(
-                        f"{case}: of {len(texts)} {name} texts, {ties} tie and {differences} differ"
-                    )
-            if arguments.only in (None, "speed"):
-                print(f"{case}: {report_speed(folder, sets['data'][::10])}", flush=True)
+                    print(f"{case}: {differences} of {len(texts)} {name} texts differ", flush=True)
+            if "speed" in steps:
+                print(f"{case}: {report_speed(folder, data[::40])}", flush=True)
     sys.exit(failed)
 
 
