@@ -20,6 +20,10 @@ struct ModelOptions {
   ModelSource source{};
   Precision precision = Precision::exact;
   int threads = 0;  ///< 0: every core that the process may use. Results never depend on it.
+  /// For mBART and mBART-50: a code such as "de" or "de_DE". By default the checkpoint's own.
+  std::string source_language{};
+  /// By default the checkpoint's own, or else the source's.
+  std::string target_language{};
 };
 
 struct Engine;

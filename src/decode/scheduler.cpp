@@ -63,7 +63,7 @@ void Scheduler::admit() {
       model::Context& context = live_.emplace_back(std::move(waiting_.front()))->context();
       waiting_.pop_front();
       if (!group.empty() && tokens + context.input().size() > encoder_tokens) {
-        forward_.encode(std::exchange(group, {}));
+        work_.tokens_read += forward_.encode(std::exchange(group, {}));
         tokens = 0;
       }
       group.push_back(&context);
@@ -72,7 +72,7 @@ void Scheduler::admit() {
     rows += live_[index]->rows();
     bytes += live_[index]->bytes();
   }
-  if (!group.empty()) forward_.encode(group);
+  if (!group.empty()) work_.tokens_read += forward_.encode(group);
 }
 
 /// While a pass waits for memory, more rows cost nothing. Drafts take those and no others.

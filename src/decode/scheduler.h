@@ -30,6 +30,7 @@ struct Task {
 
 /// What the model was asked to do, for benchmarks.
 struct Work {
+  std::size_t tokens_read = 0;
   std::size_t passes = 0;
   std::size_t rows = 0;
   /// Of documents' keys and values, over all passes.

@@ -12,11 +12,12 @@ checkpoint::Config generation_config(hub::ModelFiles& files, const checkpoint::C
 
 }  // namespace
 
-Checkpoint::Checkpoint(hub::ModelFiles& files)
+Checkpoint::Checkpoint(hub::ModelFiles& files, const tokenizer::Languages& languages)
     : config(files.require("config.json")),
       architecture(model::read_architecture(config)),
       generation(generation_config(files, config)),
-      tokenizer(tokenizer::Tokenizer::load(files)),
+      languages(languages),
+      tokenizer(tokenizer::Tokenizer::load(files, languages)),
       weights(files) {
   // Tokens that were added for an adapter's training are not in its base model's config.json.
   if (const auto rows = weights.adapted_vocabulary()) {

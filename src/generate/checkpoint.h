@@ -13,12 +13,13 @@ namespace pith {
 /// Every file that running a model takes, fetched if need be. The weights come last, so that an
 /// unsupported model is refused before the large download.
 struct Checkpoint {
-  explicit Checkpoint(hub::ModelFiles& files);
+  explicit Checkpoint(hub::ModelFiles& files, const tokenizer::Languages& languages = {});
 
   checkpoint::Config config;
   model::Architecture architecture;
   /// generation_config.json, or without that file config.json. The two are never merged.
   checkpoint::Config generation;
+  tokenizer::Languages languages;
   std::unique_ptr<tokenizer::Tokenizer> tokenizer;
   checkpoint::Weights weights;
 };

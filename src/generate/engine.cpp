@@ -37,7 +37,7 @@ Engine::Engine(const ModelOptions& options)
     : precision(options.precision),
       pool(options.threads),
       files(options.source),
-      checkpoint(files),
+      checkpoint(files, {options.source_language, options.target_language}),
       transformer(checkpoint.architecture, checkpoint.weights, precision == Precision::int8,
                   packed_folder(files), pool),
       scheduler(transformer, pool) {}

@@ -127,6 +127,16 @@ void read_tokens(const Checkpoint& checkpoint, Settings& settings) {
 
   std::optional<Token> start = token("decoder_start_token_id", config);
   if (!start) start = token("decoder_start_token_id", checkpoint.config);
+  settings.forced_first = token("forced_bos_token_id", config);
+  if (!settings.forced_first && config.get("force_bos_token_to_be_generated", false)) {
+    settings.forced_first = token("bos_token_id", config);
+  }
+  if (const auto language = checkpoint.tokenizer->target_language()) {
+    std::optional<Token>& place = language->starts_decoder ? start : settings.forced_first;
+    const bool follows_source = !place && !checkpoint.languages.source.empty();
+    if (language->chosen || follows_source)
+      place = checked("vocab_size", {language->token}).front();
+  }
   if (!start) start = token("bos_token_id", config);
   if (!start) start = token("pad_token_id", config);
   const Config decoder = checkpoint.config.section("decoder").value_or(checkpoint.config);
@@ -139,10 +149,6 @@ void read_tokens(const Checkpoint& checkpoint, Settings& settings) {
   settings.end_tokens = tokens("eos_token_id", config);
   if (settings.end_tokens.empty()) settings.end_tokens = tokens("eos_token_id", checkpoint.config);
   if (settings.end_tokens.empty()) settings.end_tokens = tokens("eos_token_id", decoder);
-  settings.forced_first = token("forced_bos_token_id", config);
-  if (!settings.forced_first && config.get("force_bos_token_to_be_generated", false)) {
-    settings.forced_first = token("bos_token_id", config);
-  }
   settings.forced_last = token("forced_eos_token_id", config);
   for (const auto& word : config.get<std::vector<std::vector<Token>>>("bad_words_ids", {})) {
     if (!word.empty()) settings.bad_words.push_back(checked("bad_words_ids", word));

@@ -19,15 +19,18 @@ kernels::Norm view_of(const Norm& norm) {
 
 }  // namespace
 
-void Forward::encode(std::span<Context* const> contexts) {
+std::size_t Forward::encode(std::span<Context* const> contexts) {
   const bool prompts = model_.architecture.decoder_only();
   // The very first prompt goes alone, so that the others find what they share with it.
   const std::size_t leading = prompts && shared_start_.is_empty() ? 1 : 0;
+  std::size_t rows = 0;
   for (const auto group : {contexts.first(leading), contexts.subspan(leading)}) {
     if (group.empty()) continue;
     plan(group);
     prompts ? read_prompts() : run_encoder();
+    rows += tokens_.size();
   }
+  return rows;
 }
 
 void Forward::run_encoder() {

@@ -24,8 +24,8 @@ class Forward {
  public:
   Forward(const Transformer& model, ThreadPool& pool) : model_(model), kernels_(pool) {}
 
-  /// Reads the inputs, and leaves each context ready to decode.
-  void encode(std::span<Context* const> contexts);
+  /// Reads the inputs, and leaves each context ready to decode. Returns the rows it computed.
+  std::size_t encode(std::span<Context* const> contexts);
 
   /// Takes over the memory of a context that is finished, for one that is still to come.
   void recycle(Context& context) { spare_memory_.push_back(std::move(context.memory_)); }

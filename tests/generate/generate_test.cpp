@@ -21,7 +21,7 @@ std::vector<std::string> mixed_records() {
   std::mt19937 random(1);
   std::vector<std::string> records;
   for (int id = 0; id < 40; ++id) {
-    std::string text;
+    std::string text = id % 3 == 0 ? "" : "Many records begin with the same few words: ";
     for (auto count = 1 + random() % 120; count > 0; --count) text += words[random() % 7] + " ";
     records.push_back(fmt::format("{{\"id\":{},\"text\":\"{}\"}}\n", id, text));
   }
@@ -37,7 +37,7 @@ std::string joined(const std::vector<std::string>& records) {
 class SameBytes : public testing::TestWithParam<const char*> {};
 
 TEST_P(SameBytes, AloneBatchedShuffledOnAnyThreadsAndInstructions) {
-  for (const char* family : {"t5", "flan", "bart"}) {
+  for (const char* family : {"t5", "flan", "bart", "llama3"}) {
     const test::TinyModel model(family);
     const auto run = [&](const std::string& input, int threads, const std::string& isa = "") {
       const test::Outcome outcome = test::run_shell(

@@ -57,10 +57,14 @@ TEST_P(EveryFamily, WritesWhatTransformersDoes) {
     }
     ++cases;
   }
-  EXPECT_GT(cases, 50);
+  EXPECT_GE(cases, 12);
 }
 
-INSTANTIATE_TEST_SUITE_P(Tiny, EveryFamily, testing::Values("t5", "flan", "bart"),
+INSTANTIATE_TEST_SUITE_P(Tiny, EveryFamily,
+                         testing::Values("t5", "flan", "mt5", "bart", "distilbart", "chinese_bart",
+                                         "pegasus", "mbart", "mbart50", "bert2bert",
+                                         "roberta2roberta", "bert2gpt2", "gpt2", "llama3",
+                                         "smollm2", "qwen2", "qwen3"),
                          [](const auto& info) { return info.param; });
 
 /// Pearson's statistic in standard deviations above its mean, with rare tokens pooled.

@@ -1,6 +1,7 @@
 #include "kernels/kernels.h"
 
 #include <cmath>
+#include <complex>
 #include <deque>
 #include <limits>
 #include <random>
@@ -43,7 +44,7 @@ class KernelsTest : public testing::Test {
 
   KeyValues remembered(const Matrix& keys_values, const Heads& heads) {
     KeyValues memory{.tokens = int(keys_values.rows())};
-    memory.data = buffers_.emplace_back(memory.bytes(heads)).data();
+    memory.data = buffers_.emplace_back(memory.bytes(heads) + 1).data();
     kernels.remember(rows_of(keys_values), heads, {{{0, memory.tokens, memory}}});
     return memory;
   }
@@ -64,6 +65,16 @@ float error(const Matrix& found, const Matrix& expected) {
 
 Matrix times_transposed(const Matrix& left, const Matrix& right) {
   return left.lazyProduct(right.transpose());
+}
+
+/// Makes each row of `cache` a slot, and each token follow the one before.
+std::vector<Path> chain(Rows cache, std::vector<float*>& slots) {
+  std::vector<Path> paths(slots.size());
+  for (int token = 0; token < cache.rows(); ++token) {
+    slots[token] = cache.row(token).data();
+    paths[token] = Path(slots).first(token + 1);
+  }
+  return paths;
 }
 
 Matrix softmax(Matrix scores) {
@@ -184,12 +195,7 @@ TEST_F(KernelsTest, BothAttentionsEqualTheTextbook) {
     Rows causal = rows_of(Matrix::Zero(tokens, width));
     Rows cache = rows_of(Matrix::Zero(tokens, 2 * width));
     std::vector<float*> slots(tokens);
-    std::vector<Path> paths(tokens);
-    for (int token = 0; token < tokens; ++token) {
-      slots[token] = cache.row(token).data();
-      paths[token] = Path(slots).first(token + 1);
-    }
-    kernels.attend_paths(rows_of(projected), heads, paths, 0, {bias}, causal);
+    kernels.attend_paths(rows_of(projected), heads, chain(cache, slots), 0, {bias}, causal);
 
     for (int head = 0; head < 2; ++head) {
       const auto part = [&, size = size](int index) -> Matrix {
@@ -209,6 +215,57 @@ TEST_F(KernelsTest, BothAttentionsEqualTheTextbook) {
           2e-6);
     }
   }
+}
+
+TEST_F(KernelsTest, APromptAndWhatFollowsItMakeOneCausalAttention) {
+  constexpr int written = 4;
+  for (const auto& [prompt, size] : {std::pair{0, 6}, {77, 64}, {130, 128}, {19, 22}}) {
+    const Heads heads{6, size, 0.2F, 3};
+    const int tokens = prompt + written;
+    const int width = heads.width();
+    const Matrix projected = random(tokens, width + 2 * heads.key_width());
+    const KeyValues memory =
+        remembered(projected.topRightCorner(prompt, 2 * heads.key_width()), heads);
+
+    Rows found = rows_of(Matrix::Zero(tokens, width));
+    kernels.attend(rows_of(projected), heads, {{{0, prompt, memory}}}, {.causal = true}, found);
+    Rows scores = rows_of(Matrix::Zero(written, heads.count));
+    const Attending joint{.prompt_scores = {scores.data(), scores.outerStride()}};
+    const Rows later = rows_of(projected.bottomRows(written));
+    Rows cache = rows_of(Matrix::Zero(written, 2 * heads.key_width()));
+    std::vector<float*> slots(written);
+    kernels.attend(later, heads, {{{0, written, memory}}}, joint, found.bottomRows(written));
+    kernels.attend_paths(later, heads, chain(cache, slots), 0, joint, found.bottomRows(written));
+
+    for (int head = 0; head < heads.count; ++head) {
+      const int keys = width + head / heads.group * size;
+      Matrix weights = 0.2F * times_transposed(projected.middleCols(head * size, size),
+                                               projected.middleCols(keys, size));
+      weights.triangularView<Eigen::StrictlyUpper>().setConstant(-1e9);
+      const Matrix values = projected.middleCols(keys + heads.key_width(), size).transpose();
+      EXPECT_LT(
+          error(found.middleCols(head * size, size), times_transposed(softmax(weights), values)),
+          3e-6);
+    }
+  }
+}
+
+TEST_F(KernelsTest, RotationTurnsQueriesAndKeysAndLeavesValues) {
+  constexpr int half = 19;
+  const Heads heads{2, 2 * half, 1, 2};
+  const Matrix before = random(1, 4 * heads.size);
+  const Matrix angles = random(1, half);
+  Matrix waves(1, heads.size);
+  waves << angles.array().sin(), angles.array().cos();
+  Rows after = rows_of(before);
+  kernels.rotate(after, heads, rows_of(waves), {}, {});
+  for (int at = 0; at < 3 * heads.size; at += at % half == half - 1 ? half + 1 : 1) {
+    const auto turned =
+        std::complex(before(at), before(at + half)) * std::polar(1.0F, angles(at % half));
+    EXPECT_NEAR(after(0, at), turned.real(), 1e-6);
+    EXPECT_NEAR(after(0, at + half), turned.imag(), 1e-6);
+  }
+  EXPECT_TRUE(after.rightCols(heads.size) == before.rightCols(heads.size));
 }
 
 TEST_F(KernelsTest, LogSoftmaxEqualsTheTextbook) {

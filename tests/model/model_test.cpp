@@ -66,7 +66,7 @@ TEST(TokenTree, SharesPrefixesAndReusesDeadSlots) {
 }
 
 TEST(Forward, AShortInputsLogitsIgnoreALongNeighbour) {
-  for (const char* family : {"t5", "flan", "bart"}) {
+  for (const char* family : {"t5", "flan", "bart", "roberta2roberta", "qwen3"}) {
     const test::TinyModel model(family);
     for (const Precision precision : {Precision::exact, Precision::int8}) {
       EXPECT_EQ(logits_of(model.load(precision), 500), logits_of(model.load(precision))) << family;
@@ -101,19 +101,11 @@ TEST(Forward, ActivationsPastFloat16StayFiniteAndPastFloat32AreAnError) {
   }
 }
 
-/// Renames a tensor, and keeps the header's length field true.
-void rename(const test::TinyModel& model, const std::string& from, const std::string& to) {
-  model.replace("model.safetensors", '"' + from + '"', '"' + to + '"');
-  std::string bytes = read_file(model.path() / "model.safetensors");
-  *reinterpret_cast<std::uint64_t*>(bytes.data()) += to.size() - from.size();
-  write_file(model.path() / "model.safetensors", bytes);
-}
-
 TEST(Loading, FindsATiedEmbeddingUnderAnyOfItsNames) {
   const std::vector<float> expected = logits_of(test::TinyModel("t5").load());
   for (const std::string name : {"encoder.embed_tokens", "decoder.embed_tokens", "lm_head"}) {
     const test::TinyModel model("t5");
-    rename(model, "shared.weight", name + ".weight");
+    model.rename("shared.weight", name + ".weight");
     EXPECT_EQ(logits_of(model.load()), expected) << name;
   }
 }

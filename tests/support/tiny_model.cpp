@@ -29,6 +29,13 @@ void TinyModel::replace(std::string_view file, std::string_view from, std::strin
   write_file(path() / file, bytes.replace(bytes.find(from), from.size(), to));
 }
 
+void TinyModel::rename(const std::string& tensor, const std::string& name) const {
+  replace("model.safetensors", '"' + tensor + '"', '"' + name + '"');
+  std::string bytes = read_file(path() / "model.safetensors");
+  *reinterpret_cast<std::uint64_t*>(bytes.data()) += name.size() - tensor.size();  // Of the header.
+  write_file(path() / "model.safetensors", bytes);
+}
+
 void TinyModel::scale(std::string_view tensor, bool column, std::size_t index, float factor) const {
   const std::filesystem::path file = path() / "model.safetensors";
   const auto stored = checkpoint::read_safetensors({file, O_RDONLY}).at(std::string(tensor));

@@ -9,7 +9,7 @@
 
 namespace pith::test {
 
-/// A copy of one of tests/fixtures/models ("t5", "flan" or "bart") that a test may change. While
+/// A copy of one of tests/fixtures/models, such as "t5", that a test may change. While
 /// it lives, packed weights go to a cache folder of its own.
 class TinyModel {
  public:
@@ -23,6 +23,7 @@ class TinyModel {
   void patch(std::string_view file, std::string_view changes) const;
   /// Replaces the first `from` in a file.
   void replace(std::string_view file, std::string_view from, std::string_view to) const;
+  void rename(const std::string& tensor, const std::string& name) const;
   /// Multiplies the float32 values of one row, or one column, of a tensor.
   void scale(std::string_view tensor, bool column, std::size_t index, float factor) const;
 

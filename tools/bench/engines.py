@@ -32,7 +32,7 @@ class Trial:
     whole_process: bool = False
 
     def prompts(self) -> list[str]:
-        return [self.workload.prefix + document for document in self.documents]
+        return [self.workload.prompt(document) for document in self.documents]
 
     def environment(self) -> dict[str, str]:
         return dict(os.environ) | (HELD_TO_AVX2 if self.avx2 else {})
@@ -43,13 +43,14 @@ class Trial:
             settings |= {"do_sample": True, "top_k": 0, "top_p": self.top_p}
         return {
             "model": self.workload.model,
+            "decoder_only": self.workload.decoder_only,
             "window": self.workload.window,
             "precision": self.precision,
             "threads": self.threads,
             "settings": settings,
             "batch": self.batch,
             "prompts": self.prompts(),
-            "warm_up": "" if self.whole_process else self.workload.prefix + "The pier is closed.",
+            "warm_up": "" if self.whole_process else self.workload.prompt("The pier is closed."),
         }
 
 
@@ -149,13 +150,18 @@ def best_ctranslate2_settings(trial: Trial, articles: list[str]) -> dict[str, An
         best |= {"threads": trial.threads, "batch_size": count // 2}
         choices = [{"workers": trial.threads}, {"batch_size": count}, {"batch_size": count // 4}]
         choices += [{"CT2_USE_MKL": ""}]
+        if trial.workload.decoder_only:
+            # In a batch it reads at once only as much of each prompt as the shortest has.
+            best |= {"workers": trial.threads, "batch_size": 1}
+            choices = [{"batch_size": 2}, {"workers": 1}]
+            count = 4
     else:
         best = {"threads": trial.threads, "workers": 1, "batch_size": 1, "CT2_USE_MKL": ""}
         count = 1 if large else 3
         choices = [{"CT2_USE_MKL": "1"}, {"threads": max(trial.threads // 2, 1)}]
         choices += [{"CT2_FORCE_CPU_ISA": "AVX512"}] if has_avx512() and not trial.avx2 else []
     probe = Trial(trial.workload, trial.precision, trial.threads, trial.avx2, articles[:count])
-    probe = replace(probe, batch=trial.batch)
+    probe = replace(probe, batch=trial.batch, beams=1 if trial.workload.decoder_only else 4)
     fastest = run_ctranslate2(probe, best).seconds
     for choice in choices:
         if (

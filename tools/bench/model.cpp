@@ -33,7 +33,8 @@ json demands(const pith::model::Transformer& model, const pith::decode::Work& wo
   const auto inner = [](const pith::model::StackShape& stack) {
     return 1.0 * stack.layers * stack.heads.width();
   };
-  const auto weights = [&](const pith::model::StackShape& stack, double attention_matrices) {
+  const auto weights = [&](const pith::model::StackShape& stack, double cross_matrices) {
+    const double attention_matrices = 2 + 2.0 / stack.heads.group + cross_matrices;
     return stack.width * (attention_matrices * inner(stack) +
                           feed_forward_matrices * stack.layers * stack.feed_forward);
   };
@@ -43,14 +44,17 @@ json demands(const pith::model::Transformer& model, const pith::decode::Work& wo
     tokens += count;
     pairs += count * count;
   }
-  const double encoder_weights =
-      weights(shape.encoder, 4) + 2 * shape.decoder.width * inner(shape.decoder);
+  const bool prompted = shape.decoder_only();
+  // Of a prompt's last layer, only the keys and values are needed.
+  const double reading_weights =
+      (prompted ? weights(shape.decoder, 0) * (1 - 1.0 / shape.decoder.layers)
+                : weights(shape.encoder, 0) + 2 * shape.decoder.width * inner(shape.decoder));
   const double decoder_weights =
-      weights(shape.decoder, 6) + 1.0 * shape.decoder.width * shape.vocabulary;
+      weights(shape.decoder, prompted ? 0 : 2) + 1.0 * shape.decoder.width * shape.vocabulary;
   return {{"passes", work.passes},
           {"rows", work.rows},
-          {"encoder_products", 2 * tokens * encoder_weights},
-          {"encoder_attention", 4 * pairs * inner(shape.encoder)},
+          {"encoder_products", 2 * tokens * reading_weights},
+          {"encoder_attention", (prompted ? 2 : 4) * pairs * inner(shape.reader())},
           {"decoder_products", 2 * static_cast<double>(work.rows) * decoder_weights},
           {"decoder_attention", 4 * static_cast<double>(work.attended) * inner(shape.decoder)},
           {"weight_bytes", work.passes * model.decoder_bytes},

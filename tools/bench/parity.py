@@ -8,12 +8,28 @@ from unittest import mock
 
 import torch
 import transformers
-from common import PITH, format_records, parse_records, read_data
+from common import PITH, WORK, format_records, parse_records, read_data
 from oracle import Oracle
-from workloads import WORKLOADS, Workload
+from workloads import DECODERS, WORKLOADS, Workload
 
 ARTICLES = {"t5-small": 200, "flan-t5-base": 50, "bart-large-cnn": 30}
+ARTICLES |= {"gpt2": 12, "smollm2": 12, "bert2bert": 8}
 NEAR_TIE = 1e-4
+
+
+def joined_bert() -> Workload:
+    """bert-base-uncased as both halves. Its cross-attention is untrained, so it writes nonsense."""
+    folder = WORK / "bert2bert"
+    if not (folder / "tokenizer.json").exists():
+        name = "google-bert/bert-base-uncased"
+        torch.manual_seed(1)
+        model: Any = transformers.EncoderDecoderModel.from_encoder_decoder_pretrained(name, name)
+        tokenizer: Any = transformers.AutoTokenizer.from_pretrained(name)
+        model.generation_config.decoder_start_token_id = tokenizer.cls_token_id
+        model.generation_config.eos_token_id = tokenizer.sep_token_id
+        model.save_pretrained(folder)
+        tokenizer.save_pretrained(folder)
+    return Workload(str(folder), "", 512, 10, 40)
 
 
 def pith_ids(workload: Workload, prompts: list[str], beams: int) -> list[list[int]]:
@@ -50,9 +66,9 @@ def narrowest_choice(oracle: Oracle, prompt: str, beams: int) -> float:
 
 
 def compare(name: str, count: int) -> bool:
-    workload = WORKLOADS[name]
+    workload = joined_bert() if name == "bert2bert" else (WORKLOADS | DECODERS)[name]
     oracle = Oracle(workload)
-    prompts = [workload.prefix + row["document"] for row in read_data("news_cnndm")[:count]]
+    prompts = [workload.prompt(row["document"]) for row in read_data("news_cnndm")[:count]]
     passed = True
     for beams in (1, 4):
         ours = pith_ids(workload, prompts, beams)
@@ -71,7 +87,7 @@ def compare(name: str, count: int) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--models", nargs="+", choices=ARTICLES, default=list(ARTICLES))
-    parser.add_argument("--articles", type=int, help="default: 200, 50 and 30")
+    parser.add_argument("--articles", type=int, help=f"default: {ARTICLES}")
     arguments = parser.parse_args()
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()

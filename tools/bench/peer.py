@@ -23,7 +23,7 @@ def ctranslate2_engine(trial: Trial) -> Engine:
     tokenizer = Tokenizer.from_file(trial["folder"] + "/tokenizer.json")
     tokenizer.enable_truncation(trial["window"])
     workers = trial["workers"]
-    translator = ctranslate2.Translator(
+    engine = (ctranslate2.Generator if trial["decoder_only"] else ctranslate2.Translator)(
         trial["folder"],
         compute_type="int8" if trial["precision"] == "int8" else "float32",
         inter_threads=workers,
@@ -35,22 +35,36 @@ def ctranslate2_engine(trial: Trial) -> Engine:
     options = {
         "beam_size": settings["num_beams"],
         "length_penalty": settings.get("length_penalty", 1),
-        "min_decoding_length": settings["min_new_tokens"],
-        # A forced end token takes transformers' last place.
-        "max_decoding_length": settings["max_new_tokens"] - len(forced),
         "no_repeat_ngram_size": settings.get("no_repeat_ngram_size", 0),
-        "max_input_length": 0,
         "max_batch_size": trial["batch_size"],
         "return_end_token": True,
     }
     if "top_p" in settings:
         options |= {"sampling_topk": 0, "sampling_topp": settings["top_p"]}
 
+    least, most = settings["min_new_tokens"], settings["max_new_tokens"]
+
+    def continued(sources: list[list[str]]) -> list[list[int]]:
+        results = engine.generate_batch(
+            sources, min_length=least, max_length=most, include_prompt_in_result=False, **options
+        )
+        return [result.sequences_ids[0] for result in results]
+
+    def translated(sources: list[list[str]]) -> list[list[int]]:
+        results = engine.translate_batch(
+            sources,
+            [forced] * len(sources) if forced else None,
+            min_decoding_length=least,
+            # A forced end token takes transformers' last place.
+            max_decoding_length=most - len(forced),
+            max_input_length=0,
+            **options,
+        )
+        return [[tokenizer.token_to_id(token) or 0 for token in r.hypotheses[0]] for r in results]
+
     def run(prompts: list[str]) -> list[tuple[str, int]]:
         sources = [tokenizer.encode(prompt).tokens for prompt in prompts]
-        prefixes = [forced] * len(prompts) if forced else None
-        results = translator.translate_batch(sources, prefixes, **options)
-        rows = [[tokenizer.token_to_id(token) or 0 for token in r.hypotheses[0]] for r in results]
+        rows = continued(sources) if trial["decoder_only"] else translated(sources)
         return [(tokenizer.decode(row), len(row)) for row in rows]
 
     return run

@@ -14,7 +14,7 @@ import engines
 from common import PITH, ROOT, Record, read_data
 from engines import Outcome, Trial
 from int8_quality import rouge_points
-from workloads import WORKLOADS
+from workloads import DECODERS, WORKLOADS
 
 THREADS = len(os.sched_getaffinity(0))
 # pith was tuned on train_cnndm, and CTranslate2's settings are chosen there too.
@@ -48,6 +48,16 @@ def short_cases(base: Trial) -> Iterator[Case]:
     yield "200 lines, greedy", replace(base, workload=translate, beams=1, batch=True), lines[:200]
 
 
+def prompt_cases(base: Trial) -> Iterator[Case]:
+    rows = read_data("news_cnndm")[200:]
+    greedy = replace(base, beams=1)
+    yield "greedy", greedy, rows[:6]
+    yield "top-p 0.95", replace(greedy, top_p=0.95), rows[:4]
+    yield "4 beams", base, rows[:2]
+    yield "batch of 16, greedy", replace(greedy, batch=True), rows[:16]
+    yield "whole process, greedy", replace(greedy, whole_process=True), rows[:2]
+
+
 def sections() -> dict[str, list[Case]]:
     def both(name: str, threads: int = THREADS, avx2: bool = False) -> list[Case]:
         bases = [Trial(WORKLOADS[name], kind, threads, avx2) for kind in ("exact", "int8")]
@@ -60,6 +70,11 @@ def sections() -> dict[str, list[Case]]:
         "t5-small": both("t5-small"),
         "bart-large-cnn": both("bart-large-cnn"),
         "flan-t5-base": list(cases_of("flan-t5-base", exact("flan-t5-base"))),
+        "gpt2": [
+            case
+            for kind in ("exact", "int8")
+            for case in prompt_cases(Trial(DECODERS["gpt2"], kind, THREADS))
+        ],
         "t5-small-one-thread": both("t5-small", threads=1),
         "t5-small-short": list(short_cases(exact("t5-small"))),
     }

@@ -40,6 +40,17 @@ void add_engine_options(CLI::App& command, ModelOptions& options, Console& conso
       ->check(CLI::IsMember({"exact", "int8"}));
 }
 
+void add_language_options(CLI::App& command, ModelOptions& options) {
+  command
+      .add_option("--source-language", options.source_language,
+                  "For mBART: the input's language, such as de (default: the checkpoint's)")
+      ->type_name("CODE");
+  command
+      .add_option("--target-language", options.target_language,
+                  "For mBART: the language to write (default: the checkpoint's, else the input's)")
+      ->type_name("CODE");
+}
+
 void add_decoding_options(CLI::App& command, DecodingOptions& options) {
   add_number(command, "--max-new-tokens", options.max_new_tokens, "The most tokens to write");
   add_number(command, "--min-new-tokens", options.min_new_tokens, "The fewest tokens to write");

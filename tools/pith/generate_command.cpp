@@ -56,6 +56,7 @@ void add_generate_command(CLI::App& app, Console& console) {
   const auto arguments = std::make_shared<Arguments>();
   command->add_option("-p,--prompt", arguments->job.prompt, "The prompt, in place of files");
   add_engine_options(*command, arguments->model, console);
+  add_language_options(*command, arguments->model);
   command->add_option("--max-input-tokens", arguments->generate.max_input_tokens,
                       "Cut longer input (default: refuse input past the model's window)");
   add_job_options(*command, arguments->job, console);

@@ -16,6 +16,11 @@ const DecodingOptions& checked(const DecodingOptions& options) {
   return options;
 }
 
+ModelOptions on_threads(ModelOptions options, int threads) {
+  options.threads = threads;
+  return options;
+}
+
 }  // namespace
 
 void write_model(io::JsonWriter& json, const Model& model) {
@@ -48,7 +53,7 @@ ModelJob::ModelJob(const JobOptions& job, ModelOptions model, DecodingOptions& d
     : console_(console),
       decoding_(checked(decoding)),
       job_(job, console),
-      model_({std::move(model.source), model.precision, job_.threads()}),
+      model_(on_threads(std::move(model), job_.threads())),
       seed_is_known_(decoding.seed.has_value()) {
   depend_on_model(job_, "the model", model_.name(), model_.commit());
   decoding.seed = job_.output().settle_seed(decoding.seed);

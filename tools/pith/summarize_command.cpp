@@ -126,6 +126,7 @@ void add_summarize_command(CLI::App& app, Console& console) {
       ->type_name("FILE");
   add_grounding_options(*command, options, console);
   add_engine_options(*command, arguments->model, console);
+  add_language_options(*command, arguments->model);
   command->add_option("--prefix", options.prefix, "Put before each text (default: the model's)");
   command->add_option("--max-input-tokens", options.max_input_tokens, "The model's window");
   add_job_options(*command, arguments->job, console);
