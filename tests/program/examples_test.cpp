@@ -1,4 +1,4 @@
-// Runs the examples of the manual and of --help. docs/architecture.md lists the marks.
+// Runs the examples of the manual and of --help, as README.md in this folder describes.
 
 #include <cstdlib>
 #include <optional>
