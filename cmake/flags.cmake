@@ -18,6 +18,10 @@ endif()
 
 # Without contraction, every compiler and processor rounds alike.
 add_compile_options(-ffp-contract=off)
+# Bytes past ASCII then compare alike too.
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_compile_options(-fsigned-char)
+endif()
 
 if(PITH_SANITIZE AND PITH_SANITIZE_THREADS)
   message(FATAL_ERROR "PITH_SANITIZE and PITH_SANITIZE_THREADS need a build folder each.")
