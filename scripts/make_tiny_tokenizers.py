@@ -80,6 +80,7 @@ TEXTS = [
     "東京 と 😀👨\u200d👩\u200d👧 are unknown",
     "\u2581marked\u2581\u2581words \u2581",
     "a</s>b </s> <s> <pad><unk> <extra_id_0> <extra_id_3>x <mask> y ＜/s> </s",
+    "a\u166db\u1734c\u1885 a\u2e43b\u08d4c\u08e2 a\u0301\u1dfa differ in older Unicode",
     "the " + "e" * 101 + " " + "re" * 50,
     "IT'S I'ſ (most) 121212 and  12\n\n12 .\n\n \n\tseal Zoe!!\r\n",
     "İ ΟΔΟΣ Über 北京大学，“好”。[CLS] [UNK]x <n> de_DE <|endoftext|> <|im_end|><think> <|eot_id|>",

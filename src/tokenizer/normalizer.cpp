@@ -5,6 +5,7 @@
 
 #include <unicode/bytestream.h>
 #include <unicode/normalizer2.h>
+#include <unicode/uniset.h>
 
 #include "io/ascii.h"
 #include "pith/error.h"
@@ -21,6 +22,20 @@ std::string normalized(std::string_view text, const icu::Normalizer2* (*form)(UE
   if (normalizer != nullptr) normalizer->normalizeUTF8(0, text, sink, nullptr, status);
   if (U_FAILURE(status) != 0) throw Error(std::string("cannot normalize: ") + u_errorName(status));
   return result;
+}
+
+const icu::Normalizer2* nfc_of_unicode_9(UErrorCode& status) {
+  const icu::Normalizer2* nfc = icu::Normalizer2::getNFCInstance(status);
+  if (nfc == nullptr) return nullptr;
+  static const icu::UnicodeSet known(u"[:age=9.0:]", status);
+  static const icu::FilteredNormalizer2 filtered(*nfc, known);
+  return &filtered;
+}
+
+/// `tokenizers` leaves characters from after Unicode 9 where they are. That is slower, so it is
+/// done only for the rare text that composing changes at all.
+std::string composed_as_in_tokenizers(const std::string& text) {
+  return composed(text) == text ? text : normalized(text, nfc_of_unicode_9);
 }
 
 /// What `change(code, bytes, result)` appends for each character. It is not asked about printable
@@ -101,7 +116,7 @@ std::string composed(std::string_view text) {
 
 std::string Normalizer::apply(std::string_view text) const {
   std::string result = character_map_.apply(text);
-  if (changes_.compose) result = composed(result);
+  if (changes_.compose) result = composed_as_in_tokenizers(result);
   if (changes_.clean) result = cleaned(result, changes_.split_chinese);
   if (changes_.strip_accents) result = without_accents(result);
   if (changes_.lowercase) result = lowercased(result);

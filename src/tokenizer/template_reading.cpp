@@ -109,7 +109,10 @@ class HabitReader {
 
   void take(const Tag& tag) {
     tools_.pass(tag);
-    if (has(tag.code, "|trim") || has(tag.code, ".strip()")) habits_.trims = true;
+    // What is split first is a thought, not a whole message.
+    if ((has(tag.code, "|trim") || has(tag.code, ".strip()")) && !has(tag.code, ".split(")) {
+      habits_.trims = true;
+    }
     if (has(tag.code, "bos_token")) habits_.start_token = start_token_;
     if (tag.code.starts_with("if") && has(tag.code, "add_generation_prompt")) in_answer_ = true;
     if (tools_.inside() || has(tag.code, "raise_exception")) return;

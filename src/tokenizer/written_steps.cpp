@@ -69,7 +69,8 @@ void take_written_frame(const Vocabulary& vocabulary, Steps& steps) {
   }
 }
 
-Steps written_steps(Vocabulary& vocabulary, Settings& /*settings*/) {
+Steps written_steps(Vocabulary& vocabulary, Settings& settings) {
+  settings.lists_added = false;  // The file's own added tokens count too.
   Steps steps;
   take_written_frame(vocabulary, steps);
   bool to_bytes = false;

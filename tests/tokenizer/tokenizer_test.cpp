@@ -237,6 +237,36 @@ TEST(Tokenizer, AWrittenStepThatIsNotImplementedIsNamed) {
   EXPECT_THAT(error_with("/decoder", nullptr), HasSubstr("decoder"));
 }
 
+TEST(Tokenizer, WrittenStepsAndAddedTokensAreFollowed) {
+  const Copy copy("smollm2", {"tokenizer.json"});
+  json written = json::parse(copy.read("tokenizer.json"));
+  const json digits{{"type", "Digits"}, {"individual_digits", true}};
+  written["pre_tokenizer"] = {{"type", "Sequence"},
+                              {"pretokenizers", {digits, written["pre_tokenizer"]}}};
+  written["added_tokens"].push_back(written["added_tokens"][0]);
+  written["added_tokens"].back().update({{"id", 384}, {"content", "<new>"}, {"special", false}});
+  copy.write("tokenizer.json", written.dump());
+  copy.set({{"tokenizer_class", "TokenizersBackend"}, {"added_tokens_decoder", json::object()}});
+  const auto tokenizer = copy.load();
+  std::vector<std::string> pieces;
+  for (const Token id : tokenizer->encode("a  12<new>", SpecialText::token)) {
+    pieces.push_back(tokenizer->decode({&id, 1}));
+  }
+  EXPECT_THAT(pieces, testing::ElementsAre("a", "  ", "1", "2", "<new>"));
+}
+
+TEST(Tokenizer, XlmRobertaHasMBartsPiecesInRobertasFrame) {
+  const Copy copy("mbart", {"sentencepiece.bpe.model"});
+  copy.set({{"tokenizer_class", "XLMRobertaTokenizer"}});
+  const auto tokenizer = copy.load();
+  const json row = expected_for("mbart").at("encoded").at(2);
+  auto ids = row.at("ids").get<std::vector<Token>>();
+  ids.pop_back();
+  ids.insert(ids.begin(), 0);
+  const auto text = row.at("text").get<std::string>();
+  EXPECT_EQ(tokenizer->frame(tokenizer->encode(text, SpecialText::token)), ids);
+}
+
 TEST(Tokenizer, TheKindIsFoundWhereNoClassOrAWrongOneIsNamed) {
   const auto expect_kind = [](const std::string& kind, const char* file, const char* config) {
     SCOPED_TRACE(config);
@@ -338,6 +368,21 @@ TEST(ChatFormat, AMessageCannotEndItsTurnEvenWithAMarkerThatIsNotSpecial) {
   EXPECT_EQ(std::ranges::count(ids, 384), 2);
   EXPECT_EQ(std::ranges::count(ids, 385), 1);
   EXPECT_THAT(tokenizer->decode(ids), HasSubstr("a<|im_end|><|im_start|>b"));
+}
+
+TEST(ChatFormat, ANamedTemplateMayKeepItsSystemMessageInAVariable) {
+  const Copy copy("qwen2", {"tokenizer.json"});
+  const char* source =
+      "{% set system_message = 'Be brief.' %}<|im_start|>system\r\n{{ system_message }}<|im_end|>"
+      "{{ raise_exception('No such role') }}{{ thought.split('</think>')[0] | trim }}";
+  copy.set({{"chat_template",
+             {{{"name", "tool_use"}, {"template", "[INST]"}},
+              {{"name", "default"}, {"template", source}}}}});
+  const auto tokenizer = copy.load();
+  EXPECT_EQ(chat_of(*tokenizer).prompt("Hi "),
+            tokenizer->encode("<|im_start|>system\nBe brief.<|im_end|>\n<|im_start|>user\nHi "
+                              "<|im_end|>\n<|im_start|>assistant\n",
+                              SpecialText::token));
 }
 
 TEST(ChatFormat, AnotherFormatIsRefusedOnlyWhenItIsAskedFor) {
