@@ -60,6 +60,17 @@ TEST_F(ModelsCommand, PullsListsDescribesAndRemoves) {
   EXPECT_THAT(server.take_requests(), IsEmpty());
 }
 
+TEST_F(ModelsCommand, SuggestsModelsWithoutChangingWhatScriptsRead) {
+  const Outcome plain = run_shell("pith models list");
+  EXPECT_EQ(plain.out, "");
+  EXPECT_THAT(plain.err, ContainsRegex("facebook/bart-large-cnn +en +406M +yes +MIT"));
+  EXPECT_EQ(run_shell("pith models list -q").err, "");
+  EXPECT_THAT(run_shell("pith models list --language Vietnamese --json").out,
+              AllOf(ContainsRegex("vit5[^}]*\"tested\":false"), HasSubstr("Qwen"),
+                    testing::Not(HasSubstr("bart"))));
+  EXPECT_EQ(run_shell("pith models list --language 123").status, 2);
+}
+
 TEST_F(ModelsCommand, AnUnsupportedArchitectureCostsNoWeights) {
   add("config.json", R"({"model_type": "whisper"})");
   const Outcome outcome = run_shell("pith models pull acme/tiny");

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstdio>
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
@@ -7,9 +8,11 @@
 #include "hub/download.h"
 #include "hub/environment.h"
 #include "hub/inventory.h"
+#include "hub/suggestions.h"
 #include "io/json_writer.h"
 #include "io/sink.h"
 #include "model_options.h"
+#include "text/language.h"
 
 namespace pith::cli {
 namespace {
@@ -30,11 +33,12 @@ Examples:
   pith models pull google/flan-t5-base   # prints the folder that holds it
 )";
 
-constexpr const char* list_description = R"(List the cached models, with their sizes.
+constexpr const char* list_description = R"(List the cached models, and suggest others.
 
 Examples:
   pith models list
   pith models list --json | jq -r .name
+  pith models list --suggested --language vi
 )";
 
 constexpr const char* info_description = R"(Describe a cached model or a folder.
@@ -56,6 +60,8 @@ struct Arguments {
   ModelSource source;
   bool json = false;
   bool packed = false;
+  bool suggested = false;
+  std::string language;
 };
 
 void print(std::string_view text) {
@@ -93,7 +99,26 @@ std::string size_or_dash(std::uint64_t bytes) {
   return bytes == 0 ? "-" : hub::format_size(bytes);
 }
 
-void list(bool as_json, Console& console) {
+std::string suggestions(std::string_view language, bool as_json) {
+  const auto row = [](auto&&... cells) {
+    return fmt::format("{:39}  {:8}  {:>6}  {:6}  {:15}  {}\n", cells...);
+  };
+  std::string text = as_json ? "" : row("model", "language", "params", "tested", "license", "use");
+  for (const hub::Suggestion& model : hub::suggest_models(language)) {
+    io::JsonWriter json;
+    json.begin_object().field("name", model.name).field("language", model.language);
+    json.field("parameters", model.million_parameters * std::uint64_t{1'000'000}).key("license");
+    model.license.empty() ? json.raw("null") : json.value(model.license);
+    json.field("tested", model.tested).field("use", model.use).end_object();
+    text += as_json ? json.take() + "\n"
+                    : row(model.name, model.language, fmt::format("{}M", model.million_parameters),
+                          model.tested ? "yes" : "no", model.license.empty() ? "?" : model.license,
+                          model.use);
+  }
+  return text;
+}
+
+void list_cached(bool as_json, Console& console) {
   const std::vector<hub::StoredModel> models = hub::list_models();
   if (models.empty()) console.note("no models in " + hub::hub_cache_folder().string());
   std::size_t width = 5;
@@ -115,6 +140,22 @@ void list(bool as_json, Console& console) {
                           model.unfinished ? "  (unfinished download)" : "");
   }
   print(text);
+}
+
+void list(const Arguments& arguments, Console& console) {
+  constexpr const char* legend = "\"tested\" ones have been run with their real weights";
+  if (arguments.suggested || !arguments.language.empty()) {
+    const std::string language =
+        arguments.language.empty() ? "" : language_code(arguments.language);
+    print(suggestions(language, arguments.json));
+    if (!arguments.json) console.note(legend);
+    return;
+  }
+  list_cached(arguments.json, console);
+  if (arguments.json) return;
+  // Standard output holds only what is cached, for scripts.
+  console.note(fmt::format("models to try; {}", legend));
+  if (!console.quiet) std::fputs(suggestions("", false).c_str(), stderr);
 }
 
 std::string describe_architecture(const checkpoint::Config& config) {
@@ -209,6 +250,9 @@ void add_models_command(CLI::App& app, Console& console) {
         ->type_name("ID|FOLDER");
   }
   for (CLI::App* command : {pulling, describing}) add_revision_option(*command, arguments->source);
+  listing->add_flag("--suggested", arguments->suggested, "List only the models to try");
+  listing->add_option("--language", arguments->language, "The same for one language, such as zh")
+      ->type_name("CODE");
   removing->add_flag("--packed", arguments->packed, "Delete only pith's packed weights");
   for (CLI::App* command : {pulling, listing, describing}) {
     command->add_flag("--json", arguments->json, "Print a line of JSON for each model");
@@ -225,7 +269,7 @@ void add_models_command(CLI::App& app, Console& console) {
   };
   pulling->callback(on_each(pull));
   describing->callback(on_each(describe_model));
-  listing->callback([arguments, &console] { list(arguments->json, console); });
+  listing->callback([arguments, &console] { list(*arguments, console); });
   removing->callback([arguments, &console] { remove_models(*arguments, console); });
 }
 
