@@ -22,6 +22,12 @@ enum class LongText {
   truncate    ///< The model reads the start, as in papers.
 };
 
+/// A document with a summary of the kind that is wanted.
+struct Example {
+  std::string document;
+  std::string summary;
+};
+
 struct SummarizeOptions {
   /// They override the checkpoint's settings for summarization, in each pass of the model.
   DecodingOptions decoding{};
@@ -46,6 +52,15 @@ struct SummarizeOptions {
   ModelSource check_model = CheckOptions().model.source;
   /// Gets how many sources are done so far, where one under way counts for its share.
   std::function<void(double)> on_progress{};
+
+  /// What an instruction-tuned model is told, in place of a plain request for a summary. For T5 it
+  /// is the prefix.
+  std::string instruction{};
+  /// Put after the text. A decoder-only model then gets a plain prompt, and not its chat format.
+  std::optional<std::string> suffix{};
+  /// A decoder-only model is shown the summaries of those that are most like the text.
+  std::vector<Example> examples{};
+  std::size_t example_count = 3;
 };
 
 enum class SummaryMethod {
@@ -72,6 +87,7 @@ struct Summary {
   int copied_sentences = 0;      ///< Those that the source gave because the model wrote too little.
   bool query_found = true;       ///< False if the text has no word of the query.
   std::string unreadable{};      ///< Why the model cannot read the text, if it cannot.
+  std::vector<std::size_t> examples{};  ///< The positions of those that the model was shown.
 
   Assessment assessment{};    ///< Of `text`, with `cite` or `faithful`.
   std::vector<Edit> edits{};  ///< What `faithful` repaired, with offsets in the text before.
@@ -91,5 +107,10 @@ Summary summarize(Model& model, std::string_view text, const SummarizeOptions& o
 /// Each source gets `num_return_sequences` summaries, so one by default.
 void summarize(Model& model, const Batch<Source, std::vector<Summary>>& batch,
                const SummarizeOptions& options = {});
+
+/// The same with the default model, which `load` gives. That is not called while the sources are
+/// plainly in a language other than English, and so get their key sentences.
+void summarize(const std::function<Model&()>& load,
+               const Batch<Source, std::vector<Summary>>& batch, const SummarizeOptions& options);
 
 }  // namespace pith

@@ -34,12 +34,18 @@ Drafter::Drafter(Writer& writer, std::string id, Summary& summary,
       on_progress_(std::move(on_progress)),
       pools_(writer.settings().results) {}
 
-void Drafter::write_whole(const Outline& text, std::string whole_text, Passages passages,
+void Drafter::write_whole(const Outline& text, std::string whole_text, Ids ids, Passages passages,
                           Done done) {
-  parts_ = {passages};
-  const bool roomy =
-      std::cmp_greater(tokens_in(text.passages()), writer_.settings().min_new_tokens);
-  Pass pass{std::move(whole_text), id_, roomy && summary_.target_words == 0, summary_.target_words};
+  passages_.assign(passages.begin(), passages.end());
+  parts_ = {passages_};
+  const std::size_t target = summary_.target_words;
+  const bool roomy = std::cmp_greater(writer_.text_tokens(ids), writer_.settings().min_new_tokens);
+  Pass pass{std::move(whole_text),
+            id_,
+            roomy && target == 0,
+            target,
+            {target, text.language(), summary_.examples},
+            std::move(ids)};
   draft(
       text, [pass = std::move(pass)](std::size_t) { return pass; }, std::move(done));
 }
@@ -107,7 +113,11 @@ void Drafter::run(std::function<Pass(std::size_t)> pass, double weight, Take tak
 }
 
 Pass Drafter::pass_for(const Outline& text, std::size_t part) const {
-  return {text.prose_of(parts_[part]), id_, false, summary_.target_words};
+  return {text.prose_of(parts_[part]),
+          id_,
+          false,
+          summary_.target_words,
+          {writer_.usual_words(), text.language(), summary_.examples}};
 }
 
 void Drafter::count(const Generation& pass) {

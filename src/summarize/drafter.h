@@ -22,8 +22,10 @@ class Drafter {
   Drafter(Writer& writer, std::string id, Summary& summary,
           std::function<void(double)> on_progress);
 
-  /// One pass over `whole_text`, of which the model sees `passages`. It adds to the pools.
-  void write_whole(const Outline& text, std::string whole_text, Passages passages, Done done);
+  /// One pass for the whole summary over `whole_text`, of which the model sees `passages`. `ids`
+  /// are those that the writer gives for it. It adds to the pools.
+  void write_whole(const Outline& text, std::string whole_text, Ids ids, Passages passages,
+                   Done done);
   /// Cuts the passages into about `parts`, with a pass for each. It adds to the pools.
   void write_parts(const Outline& text, std::vector<Passage> passages, std::size_t parts,
                    Done done);

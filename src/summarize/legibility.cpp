@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "io/ascii.h"
 #include "io/document.h"
 #include "text/code_points.h"
 #include "text/language.h"
@@ -46,21 +47,28 @@ bool can_read(const Engine& engine, const std::string& sample, std::string_view 
   // A few words of an unknown language may be English after all.
   if (language.empty() && sample.size() < 100) return true;
   if (!language.empty() && engine.files.name() == ModelSource().name) return false;
+  // Vocabularies this large are shared among many languages, though English has the longest pieces.
+  if (engine.checkpoint.architecture.vocabulary >= 100'000) return true;
+  const double bytes_a_token = static_cast<double>(sample.size()) / static_cast<double>(ids.size());
+  // A character has three bytes, and a model for such a language has a token for nearly each.
+  if (io::is_listed(language, "zh ja ko") && bytes_a_token > 2.6) return true;
   const auto english = tokenizer.encode(plain_english, tokenizer::SpecialText::text);
   const double usual =
       static_cast<double>(plain_english.size()) / static_cast<double>(english.size());
-  const double bytes_a_token = static_cast<double>(sample.size()) / static_cast<double>(ids.size());
   return bytes_a_token > 0.62 * usual;
 }
 
 }  // namespace
 
-std::string why_unreadable(const Engine& engine, std::span<const Document> documents) {
+std::string why_unreadable(const Engine* engine, std::span<const Document> documents) {
   const auto judge = [&](const Document& document) -> std::string {
     const std::string_view language = detect_language(document.text);
     const std::string sample = language == "en" ? "" : sample_of(document);
-    if (sample.empty() || can_read(engine, sample, language)) return {};
-    return fmt::format("{} cannot read {}", engine.files.name(),
+    if (sample.empty() ||
+        (engine != nullptr ? can_read(*engine, sample, language) : language.empty()))
+      return {};
+    return fmt::format("{} cannot read {}",
+                       engine != nullptr ? engine->files.name() : ModelSource().name,
                        language.empty() ? "this language" : language_name(language));
   };
   // One line is too little to judge, so a cluster's short members are judged together.

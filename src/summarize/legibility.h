@@ -9,6 +9,7 @@
 namespace pith::summarizing {
 
 /// Why the model cannot read one of the documents, or nothing if it can read them all.
-std::string why_unreadable(const Engine& engine, std::span<const Document> documents);
+/// With no `engine`, it is what can be told about the default model without loading that.
+std::string why_unreadable(const Engine* engine, std::span<const Document> documents);
 
 }  // namespace pith::summarizing

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
+#include "io/ascii.h"
 #include "io/document.h"
 #include "summarize/spoken.h"
 #include "text/code_points.h"
@@ -13,6 +15,19 @@
 
 namespace pith::summarizing {
 namespace {
+
+/// Also with plain spaces for no-break and thin ones, which byte-level models take for letters.
+std::string on_one_line(std::string_view text) {
+  if (text.find('\xC2') == io::npos && text.find("\xE2\x80") == io::npos) return io::unwrap(text);
+  std::string plain;
+  for (std::size_t at = 0; at < text.size();) {
+    const auto [value, size] = code_point_at(text, at);
+    const bool space = value == 0xA0 || value == 0x202F || (value >= 0x2000 && value <= 0x200A);
+    plain += space ? " " : text.substr(at, size);
+    at += size;
+  }
+  return io::unwrap(plain);
+}
 
 /// A place near the middle: a space, or else a character's start. 0 for a single character.
 std::size_t middle_of(std::string_view text) {
@@ -55,12 +70,8 @@ std::size_t tokens_in(Passages passages) {
                                std::mem_fn(&Passage::tokens));
 }
 
-Outline::Outline(std::vector<Document> documents, const tokenizer::Tokenizer& tokenizer,
-                 std::size_t room)
-    : documents_(std::move(documents)),
-      tokenizer_(tokenizer),
-      room_(room),
-      is_english_(documents_.size()) {
+Outline::Outline(std::vector<Document> documents)
+    : documents_(std::move(documents)), languages_(documents_.size()) {
   // Headings, code and tables count only where there is nothing else.
   for (const BlockKind last_kind : {BlockKind::cue, BlockKind::table}) {
     for (std::uint32_t index = 0; index < documents_.size(); ++index) add_blocks(index, last_kind);
@@ -70,8 +81,7 @@ Outline::Outline(std::vector<Document> documents, const tokenizer::Tokenizer& to
 
 void Outline::add_blocks(std::uint32_t document, BlockKind last_kind) {
   const Document& source = documents_[document];
-  const std::string_view language = detect_language(source.text);
-  is_english_[document] = language == "en";
+  const std::string_view language = languages_[document] = detect_language(source.text);
   Opening opens = Opening::section;
   for (const Block& block : source.blocks) {
     if (block.kind > last_kind) {
@@ -90,18 +100,35 @@ void Outline::add_blocks(std::uint32_t document, BlockKind last_kind) {
 void Outline::add(Place place, std::string_view text, Opening opens) {
   const std::size_t words = count_words(text);
   if (words == 0) return;
-  std::string line = " " + shown(text, place.document);
-  if (!ends_in_complete_sentence(line, "en")) line += '.';
-  const std::size_t tokens = tokenizer_.encode(line, tokenizer::SpecialText::text).size();
-  if (const std::size_t middle = tokens > room_ ? middle_of(text) : 0; middle > 0) {
-    add(place, text.substr(0, middle), opens);
-    place.offset += middle;
-    add(place, text.substr(middle), Opening::piece);
-    return;
-  }
   passages_.push_back({place, static_cast<std::uint32_t>(text.size()),
-                       static_cast<std::uint32_t>(words), static_cast<std::uint32_t>(tokens),
-                       opens});
+                       static_cast<std::uint32_t>(words), 0, opens});
+}
+
+void Outline::measure(const tokenizer::Tokenizer& tokenizer, std::size_t room) {
+  if (std::exchange(measured_, true)) return;
+  for (const Passage& passage : std::exchange(passages_, {})) {
+    passages_.push_back(passage);
+    measure_last(tokenizer, room);
+  }
+}
+
+void Outline::measure_last(const tokenizer::Tokenizer& tokenizer, std::size_t room) {
+  std::string line = " " + text_of(passages_.back());
+  if (!ends_in_complete_sentence(line, "en")) line += '.';
+  const std::size_t tokens = tokenizer.encode(line, tokenizer::SpecialText::text).size();
+  passages_.back().tokens = static_cast<std::uint32_t>(tokens);
+  const Passage whole = passages_.back();
+  const std::string_view text = written(whole);
+  const auto middle = static_cast<std::uint32_t>(tokens > room ? middle_of(text) : 0);
+  if (middle == 0) return;
+  passages_.pop_back();
+  const auto add_piece = [&](std::uint32_t offset, std::string_view piece, Opening opens) {
+    const std::size_t before = passages_.size();
+    add({whole.place.document, whole.place.offset + offset}, piece, opens);
+    if (passages_.size() > before) measure_last(tokenizer, room);
+  };
+  add_piece(0, text.substr(0, middle), whole.opens);
+  add_piece(middle, text.substr(middle), Opening::piece);
 }
 
 std::vector<Passage> Outline::passages_of(const Extraction& extraction) const {
@@ -119,15 +146,15 @@ std::vector<Passage> Outline::passages_of(const Extraction& extraction) const {
   return chosen;
 }
 
-std::string Outline::shown(std::string_view text, std::uint32_t document) const {
-  const std::string line = io::unwrap(text);
-  // "um" is a word in German and Portuguese.
-  return is_english_[document] ? without_noise(line) : line;
+std::string_view Outline::written(const Passage& passage) const {
+  const std::string_view text = documents_[passage.place.document].text;
+  return text.substr(passage.place.offset, passage.size);
 }
 
 std::string Outline::text_of(const Passage& passage) const {
-  const std::string_view text = documents_[passage.place.document].text;
-  return shown(text.substr(passage.place.offset, passage.size), passage.place.document);
+  const std::string line = on_one_line(written(passage));
+  // "um" is a word in German and Portuguese.
+  return languages_[passage.place.document] == "en" ? without_noise(line) : line;
 }
 
 std::string Outline::prose_of(Passages passages) const {
@@ -154,7 +181,7 @@ bool Outline::is_all_prose() const {
 std::string Outline::whole_text() const {
   std::string text;
   for (const Document& document : documents_) {
-    const std::string more = io::unwrap(io::running_text(document));
+    const std::string more = on_one_line(io::running_text(document));
     text += text.empty() || more.empty() ? more : " " + more;
   }
   return text.empty() ? prose_of(passages_) : text;

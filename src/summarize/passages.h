@@ -43,11 +43,17 @@ using Passages = std::span<const Passage>;
 std::size_t words_in(Passages passages);
 std::size_t tokens_in(Passages passages);
 
-/// Documents as passages, measured in a model's tokens.
+/// Documents as passages.
 class Outline {
  public:
-  /// No passage has more than `room` tokens, unless it is a single character.
-  Outline(std::vector<Document> documents, const tokenizer::Tokenizer& tokenizer, std::size_t room);
+  /// The passages are whole sentences, whose tokens are not counted yet.
+  explicit Outline(std::vector<Document> documents);
+
+  /// Counts tokens, and cuts passages until none has more than `room`, unless it is a single
+  /// character. It does so once, and earlier spans of passages are then void.
+  void measure(const tokenizer::Tokenizer& tokenizer, std::size_t room);
+  /// That of the first document, or empty.
+  std::string_view language() const { return languages_.empty() ? "" : languages_.front(); }
 
   std::span<const Document> documents() const { return documents_; }
   Passages passages() const { return passages_; }
@@ -66,12 +72,12 @@ class Outline {
  private:
   void add_blocks(std::uint32_t document, BlockKind last_kind);
   void add(Place place, std::string_view text, Opening opens);
-  std::string shown(std::string_view text, std::uint32_t document) const;
+  void measure_last(const tokenizer::Tokenizer& tokenizer, std::size_t room);
+  std::string_view written(const Passage& passage) const;
 
   std::vector<Document> documents_;
-  const tokenizer::Tokenizer& tokenizer_;
-  std::size_t room_;
-  std::vector<bool> is_english_;  // By document.
+  std::vector<std::string_view> languages_;  // By document.
+  bool measured_ = false;
   std::vector<Passage> passages_;
 };
 

@@ -15,6 +15,33 @@ std::size_t default_words(std::size_t source_words) {
   return std::min<std::size_t>(std::llround(2 * std::sqrt(source_words)), page);
 }
 
+std::size_t target_words(const SummarizeOptions& options, const Outline& source,
+                         std::size_t usual) {
+  if (!is_length_open(options)) return options.words;
+  const std::size_t words = words_in(source.passages());
+  // Text with headings or lists is unlike the news that a model knows, and it may miss the point.
+  // With a target, its sentences are weighed against the scorer's.
+  const bool unlike_news = !source.is_all_prose() && words > 2 * usual;
+  return std::max(default_words(words), unlike_news ? usual : 0);
+}
+
+bool is_length_open(const SummarizeOptions& options) {
+  return options.words == 0 && !limits_tokens(options) && options.long_text != LongText::truncate &&
+         options.instruction.empty();
+}
+
+bool limits_tokens(const SummarizeOptions& options) {
+  return options.decoding.max_new_tokens || options.decoding.min_new_tokens;
+}
+
+ExtractOptions extract_options(const SummarizeOptions& options) {
+  ExtractOptions extract;
+  extract.query = options.query;
+  extract.weights = options.weights;
+  extract.all = true;
+  return extract;
+}
+
 std::size_t passes_for(std::size_t words, std::size_t usual) {
   constexpr double surplus = 1.3;
   const double passes = surplus * static_cast<double>(words) / static_cast<double>(usual);

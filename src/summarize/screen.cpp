@@ -1,10 +1,13 @@
 #include "summarize/screen.h"
 
 #include <algorithm>
+#include <set>
 
 #include "io/ascii.h"
 #include "summarize/content_words.h"
+#include "summarize/tidy.h"
 #include "summarize/wording.h"
+#include "text/code_points.h"
 #include "text/sentences.h"
 #include "text/words.h"
 
@@ -92,11 +95,13 @@ bool is_broken(std::string_view sentence, const Wording& source, bool alone) {
          (!source.has(end) || source.goes_on_after(end));
 }
 
-/// A sentence that the source ends there too only lacks its full stop.
-std::string with_end_mark(std::string sentence) {
-  if (ends_in_complete_sentence(sentence) || sentence.ends_with('.')) return sentence;
-  sentence.erase(sentence.find_last_not_of(",;: -") + 1);
-  return sentence + ".";
+/// Whether there is one short sentence. A Chinese character counts for a third of a word.
+bool is_headline(const std::vector<std::string>& sentences) {
+  if (sentences.size() != 1) return false;
+  const std::vector<Word> words = split_words(sentences[0]);
+  const auto characters = std::ranges::count_if(
+      words, [](const Word& word) { return is_unspaced(code_point_at(word.text, 0).value); });
+  return std::ssize(words) - characters * 2 / 3 <= 20;
 }
 
 }  // namespace
@@ -111,7 +116,7 @@ std::vector<std::string> screen_sentences(const std::vector<std::string>& senten
   const bool strict = std::ranges::any_of(sentences, [&](const std::string& sentence) {
     return ContentWords(sentence).share_in(known) >= 0.8 || has_learned_phrase(sentence, wording);
   });
-  const bool alone = sentences.size() == 1 && count_words(sentences[0]) <= 20;
+  const bool alone = is_headline(sentences);
   std::vector<std::string> kept;
   std::vector<ContentWords> said;
   for (const std::string& written : sentences) {
@@ -125,9 +130,27 @@ std::vector<std::string> screen_sentences(const std::vector<std::string>& senten
       continue;
     }
     said.push_back(std::move(words));
+    // A sentence that the source ends there too only lacks its full stop.
     kept.push_back(wording.with_capitals(alone ? sentence : with_end_mark(sentence)));
   }
   return kept;
+}
+
+std::vector<std::string> without_repeats(std::vector<std::string> sentences) {
+  std::set<std::string> said;
+  std::erase_if(sentences, [&](const std::string& each) { return !said.insert(each).second; });
+  return sentences;
+}
+
+std::vector<std::string> without_borrowed(std::vector<std::string> sentences,
+                                          std::string_view source, std::string_view examples) {
+  const ContentWords known(source);
+  const ContentWords both(std::string(source) + " " + std::string(examples));
+  std::erase_if(sentences, [&](const std::string& sentence) {
+    const ContentWords words(sentence);
+    return words.share_in(both) - words.share_in(known) > 0.2;
+  });
+  return sentences;
 }
 
 }  // namespace pith::summarizing

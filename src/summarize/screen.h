@@ -11,4 +11,11 @@ namespace pith::summarizing {
 std::vector<std::string> screen_sentences(const std::vector<std::string>& sentences,
                                           std::string_view source);
 
+/// The only screen for what a user's own instruction brought, which may be anything.
+std::vector<std::string> without_repeats(std::vector<std::string> sentences);
+
+/// Leaves out the sentences that take over a fifth of their content from `examples` alone.
+std::vector<std::string> without_borrowed(std::vector<std::string> sentences,
+                                          std::string_view source, std::string_view examples);
+
 }  // namespace pith::summarizing

@@ -8,23 +8,12 @@
 #include "summarize/late_finding.h"
 #include "summarize/legibility.h"
 #include "summarize/plan.h"
+#include "text/words.h"
 
 namespace pith::summarizing {
 namespace {
 
 constexpr int most_rounds = 3;
-
-bool limits_tokens(const SummarizeOptions& options) {
-  return options.decoding.max_new_tokens || options.decoding.min_new_tokens;
-}
-
-ExtractOptions extract_options(const SummarizeOptions& options) {
-  ExtractOptions extract;
-  extract.query = options.query;
-  extract.weights = options.weights;
-  extract.all = true;
-  return extract;
-}
 
 std::vector<Line> lines_from(const Extraction& extraction, bool selected_only = true) {
   std::vector<Line> lines;
@@ -33,6 +22,17 @@ std::vector<Line> lines_from(const Extraction& extraction, bool selected_only = 
       lines.push_back({sentence.text, place_of(sentence), true});
   }
   return lines;
+}
+
+/// How many of the first lines come nearest to `words`, and at least one.
+std::size_t count_nearest(std::span<const Line> lines, std::size_t words) {
+  std::size_t count = 1;
+  for (std::size_t sum = words_in(lines.first(1)); count < lines.size(); ++count) {
+    const std::size_t more = words_in(lines.subspan(count, 1));
+    if (2 * sum + more > 2 * words) break;
+    sum += more;
+  }
+  return count;
 }
 
 /// Whether one of the lines has most of what `fact` says.
@@ -48,69 +48,99 @@ bool is_told(const Line& fact, std::span<const Line> lines) {
 Workshop::Workshop(Engine& engine, const SummarizeOptions& given)
     : options(given), writer(engine, given), extractor(extract_options(given)), assembler(given) {}
 
+void Workshop::advance(double share) {
+  progress += share;
+  if (options.on_progress) options.on_progress(progress);
+}
+
 Task::Task(Workshop& workshop, Source source, Answer<std::vector<Summary>>& answer)
     : workshop_(workshop),
       options_(workshop.options),
       writer_(workshop.writer),
       answer_(answer),
-      source_(std::move(source.documents), *writer_.engine().checkpoint.tokenizer, writer_.room()),
+      source_(std::move(source.documents)),
       drafter_(writer_, std::move(source.id), summary_, [this](double share) { report(share); }) {}
 
 void Task::report(double share) {
-  workshop_.progress += share - std::exchange(progress_, share);
-  if (options_.on_progress) options_.on_progress(workshop_.progress);
+  workshop_.advance(share - std::exchange(progress_, share));
 }
 
 void Task::start() {
+  if (source_.passages().empty()) throw Error("there is no text to summarize");
+  summary_.source_words = words_in(source_.passages());
+  summary_.target_words = target_words(options_, source_, writer_.usual_words());
+  std::string whole = text_to_read_whole();
+  Ids ids = whole.empty() ? Ids() : writer_.encode(whole);
+  const bool fits = !whole.empty() && writer_.text_tokens(ids) <= writer_.room();
+  // Most texts fit, and are then tokenized just once.
+  if (!fits) measure();
   const Passages all = source_.passages();
-  if (all.empty()) throw Error("there is no text to summarize");
-  summary_.source_words = words_in(all);
-  summary_.target_words = options_.words;
-  if (options_.words == 0 && !limits_tokens(options_) && options_.long_text != LongText::truncate) {
-    summary_.target_words = default_words(summary_.source_words);
-    // Text with headings or lists is unlike the news that a model knows, and it may miss the point.
-    // With a target, its sentences are weighed against the scorer's.
-    const std::size_t usual = writer_.usual_words();
-    if (!source_.is_all_prose() && summary_.source_words > 2 * usual) {
-      summary_.target_words = std::max(summary_.target_words, usual);
-    }
-  }
-  if (answer_without_model()) return;
-  if (options_.long_text == LongText::truncate) return start_truncated();
+  if (answer_without_model(fits ? writer_.text_tokens(ids) : tokens_in(all))) return;
+  summary_.examples = writer_.examples_for(source_.documents());
+  if (writer_.takes_requests() && is_length_open(options_)) choose_length();
 
-  const bool cluster = all.front().place.document != all.back().place.document;
-  const bool plain = !cluster && options_.query.empty();
-  const bool may_fit = plain && summary_.target_words <= writer_.usual_words() &&
-                       tokens_in(all) < 2 * writer_.room();
-  // A model would run a heading or a list's item into the next sentence.
-  std::string whole = !may_fit                 ? ""
-                      : source_.is_all_prose() ? source_.whole_text()
-                                               : source_.prose_of(all);
-  if (may_fit && writer_.fits(whole)) {
+  if (fits) {
     count_as_read(all);
-    drafter_.write_whole(source_, std::move(whole), all, then(&Task::review));
+    drafter_.write_whole(source_, std::move(whole), std::move(ids), all, then(&Task::review));
+  } else if (options_.long_text == LongText::truncate) {
+    start_truncated();
   } else if (options_.long_text == LongText::chunk) {
     summary_.method = SummaryMethod::chunk;
     count_as_read(all);
     condense();
   } else {
     summary_.method = SummaryMethod::select;
-    plain&& summary_.target_words == 0 ? write_from_opening() : write_from_selection();
+    const bool general = summary_.target_words == 0 && options_.query.empty() && !is_cluster();
+    general ? write_from_opening() : write_from_selection();
   }
 }
 
-bool Task::answer_without_model() {
-  const Passages all = source_.passages();
+void Task::choose_length() {
+  std::size_t words = 0;
+  for (const std::size_t example : summary_.examples) {
+    words += count_words(options_.examples[example].summary);
+  }
+  // Left alone, a small model retells the text. The user's own summaries show what they want.
+  words = words > 0 ? words / summary_.examples.size()
+                    : std::max(summary_.target_words, writer_.usual_words());
+  summary_.target_words = std::min(words, summary_.source_words / 2);
+}
+
+bool Task::is_cluster() const {
+  return source_.passages().front().place.document != source_.passages().back().place.document;
+}
+
+std::string Task::text_to_read_whole() const {
+  // No vocabulary puts two words in the average token.
+  if (summary_.source_words >= 2 * writer_.room()) return "";
+  if (options_.long_text == LongText::truncate) {
+    const bool plain = summary_.target_words == 0 && options_.query.empty();
+    return plain || writer_.takes_requests() ? source_.whole_text() : "";
+  }
+  const bool plain =
+      !is_cluster() && options_.query.empty() && summary_.target_words <= writer_.usual_words();
+  if (!plain && !writer_.takes_requests()) return "";
+  // A model would run a heading or a list's item into the next sentence.
+  return source_.is_all_prose() ? source_.whole_text() : source_.prose_of(source_.passages());
+}
+
+void Task::measure() {
+  source_.measure(*writer_.engine().checkpoint.tokenizer, writer_.room());
+}
+
+bool Task::answer_without_model(std::size_t tokens) {
   const auto shortest = static_cast<std::size_t>(writer_.settings().min_new_tokens);
-  const bool is_short = options_.words > 0
-                            ? summary_.source_words <= options_.words
-                            : std::max(tokens_in(all), summary_.source_words) <= shortest;
+  const bool is_short =
+      options_.words > 0
+          ? summary_.source_words <= options_.words
+          : std::max(tokens, summary_.source_words) <= shortest ||
+                (writer_.takes_requests() && summary_.source_words <= writer_.usual_words() / 2);
   std::vector<Line> lines;
-  if (is_short && !limits_tokens(options_)) {
+  if (is_short && !limits_tokens(options_) && options_.instruction.empty()) {
     summary_.method = SummaryMethod::copy;
     lines = lines_from(workshop_.extractor.extract(source_.documents()), false);
   } else {
-    summary_.unreadable = why_unreadable(writer_.engine(), source_.documents());
+    summary_.unreadable = why_unreadable(&writer_.engine(), source_.documents());
     if (summary_.unreadable.empty()) return false;
     if (!options_.extract_unreadable) {
       throw Error(summary_.unreadable,
@@ -127,13 +157,18 @@ void Task::start_truncated() {
   const Passages all = source_.passages();
   const Passages start = first_within(all, writer_.room());
   if (summary_.target_words == 0 && options_.query.empty()) {
-    return drafter_.write_whole(source_, source_.whole_text(), start, then(&Task::take_truncated));
+    return write_at_once(source_.whole_text(), start, &Task::take_truncated);
   }
   if (start.size() < all.size()) summary_.method = SummaryMethod::truncate;
   replace_text(source_.prose_of(start));
-  if (!options_.query.empty()) return write_from_selection();
+  if (!options_.query.empty() && !writer_.takes_requests()) return write_from_selection();
   write_from({text().passages().begin(), text().passages().end()},
              passes_for(summary_.target_words, writer_.usual_words()));
+}
+
+void Task::write_at_once(std::string whole, Passages passages, void (Task::*step)()) {
+  Ids ids = writer_.encode(whole);
+  drafter_.write_whole(text(), std::move(whole), std::move(ids), passages, then(step));
 }
 
 void Task::take_truncated() {
@@ -148,7 +183,8 @@ void Task::replace_text(std::string plain_text) {
   std::vector<Document> documents;
   documents.push_back(parse_document(std::move(plain_text)));
   late_finding_.reset();
-  stand_in_.emplace(std::move(documents), *writer_.engine().checkpoint.tokenizer, writer_.room());
+  stand_in_.emplace(std::move(documents))
+      .measure(*writer_.engine().checkpoint.tokenizer, writer_.room());
 }
 
 void Task::condense() {
@@ -156,7 +192,9 @@ void Task::condense() {
   const std::size_t wanted = passes_for(summary_.target_words, writer_.usual_words());
   std::vector<Passages> parts = cut_into_parts(all, 1, writer_.room());
   // The last level may write a few times too much, since only its best lines are kept.
-  if (parts.size() <= (summary_.target_words > 0 ? 3 * wanted : 1)) {
+  if (writer_.takes_requests()) {
+    if (parts.size() == 1) return write_at_once(text().prose_of(all), all, &Task::review);
+  } else if (parts.size() <= (summary_.target_words > 0 ? 3 * wanted : 1)) {
     if (stand_in_ && !options_.query.empty()) return write_from_selection();
     return drafter_.write_parts(text(), {all.begin(), all.end()}, wanted, then(&Task::review));
   }
@@ -211,11 +249,11 @@ void Task::write_from_selection() {
   const std::size_t usual = writer_.usual_words();
   const std::size_t parts = passes_for(target - written, usual);
   // A lone pass has no others to make up for what it lacks, so it gets more to choose from.
-  selected_words_ += parts * words_to_read(usual) * (target == 0 ? 2 : 1);
+  selected_words_ += parts * words_to_read(usual) * (target == 0 || is_one_request() ? 2 : 1);
   std::vector<Passage> chosen = text().passages_of(extract(selected_words_));
   std::erase_if(chosen, [this](const Passage& passage) { return used_.contains(passage.place); });
   if (chosen.empty()) return review();
-  if (target == 0) chosen.resize(first_within(chosen, writer_.room()).size());
+  if (target == 0 || is_one_request()) chosen.resize(first_within(chosen, writer_.room()).size());
   write_from(std::move(chosen), parts);
 }
 
@@ -237,6 +275,7 @@ void Task::write_from(std::vector<Passage> passages, std::size_t parts) {
     if (used_.insert(passage.place).second) fresh.push_back(passage);
   }
   if (!read_everything_) count_as_read(fresh);
+  if (is_one_request()) return write_at_once(text().prose_of(passages), passages, &Task::review);
   drafter_.write_parts(text(), std::move(passages), parts, then(&Task::review));
 }
 
@@ -273,12 +312,30 @@ std::vector<Line> Task::lines_of(const std::vector<Line>& pool) {
   return workshop_.assembler.assemble(lines, text().documents(), scored, target);
 }
 
+bool Task::answer_as_written() {
+  const std::size_t target = summary_.target_words;
+  std::vector<std::vector<Line>> results = drafter_.pools();
+  for (std::vector<Line>& lines : results) {
+    if (lines.empty()) return false;
+    if (target == 0) continue;
+    lines.resize(count_nearest(lines, target));
+    // Other sentences than the first would make the length, but not follow the user's instruction.
+    const std::size_t words = words_in(lines);
+    const bool near = words * 100 >= target * 85 && words * 100 <= target * 115;
+    if (!near && options_.words > 0 && options_.instruction.empty()) return false;
+  }
+  answer(results);
+  return true;
+}
+
 void Task::review() {
   const std::size_t target = summary_.target_words;
   const auto is_short = [target](std::span<const Line> lines) {
     return lines.empty() || words_in(lines) * 100 < target * 88;
   };
   std::vector<std::vector<Line>>& pools = drafter_.pools();
+  if (is_one_request() && answer_as_written()) return;
+  if (target > 0) measure();
   // A model favours the start of each part. Key sentences that it skipped get another turn.
   const bool may_skip = options_.long_text != LongText::truncate;
   for (const Line& line : pools.front()) used_.insert(line.origin);

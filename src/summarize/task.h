@@ -19,6 +19,9 @@ namespace pith::summarizing {
 struct Workshop {
   Workshop(Engine& engine, const SummarizeOptions& given);
 
+  /// Reports that a further share of a source is done.
+  void advance(double share);
+
   const SummarizeOptions& options;
   Writer writer;
   Extractor extractor;
@@ -44,7 +47,17 @@ class Task : public std::enable_shared_from_this<Task> {
   void replace_text(std::string plain_text);
   Extraction extract(std::size_t words);
 
-  bool answer_without_model();
+  /// For a model that can be told a length.
+  void choose_length();
+  bool is_cluster() const;
+  /// The source as one pass would read it. Empty if it is far too long, or the options need more.
+  std::string text_to_read_whole() const;
+  void measure();
+  /// Whether the next pass, or the one that has just ended, asks the model for the whole summary.
+  bool is_one_request() const { return writer_.takes_requests() && rounds_ == 0; }
+
+  bool answer_without_model(std::size_t tokens);
+  void write_at_once(std::string whole, Passages passages, void (Task::*step)());
   void start_truncated();
   void take_truncated();
   void condense();
@@ -55,6 +68,8 @@ class Task : public std::enable_shared_from_this<Task> {
   bool write_from_skipped();
   void write_from(std::vector<Passage> passages, std::size_t parts);
 
+  /// Answers with the start of what the model wrote, in its own order, if that has the length.
+  bool answer_as_written();
   /// Answers, or has the model write more.
   void review();
   std::vector<Line> lines_of(const std::vector<Line>& pool);

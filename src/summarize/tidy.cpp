@@ -6,6 +6,7 @@
 #include <unicode/unistr.h>
 
 #include "io/document.h"
+#include "text/code_points.h"
 #include "text/sentences.h"
 #include "text/words.h"
 
@@ -54,11 +55,25 @@ std::string capitalized(const std::string& sentence) {
 
 }  // namespace
 
+std::string with_end_mark(std::string sentence) {
+  if (ends_in_complete_sentence(sentence) || sentence.ends_with('.')) return sentence;
+  sentence.erase(sentence.find_last_not_of(",;: -") + 1);
+  const char32_t last = code_point_before(sentence, sentence.size()).value;
+  const bool chinese_or_japanese = last >= 0x3040 && last <= 0x9FFF;
+  return sentence + (chinese_or_japanese ? "。" : ".");
+}
+
 std::vector<std::string> tidy_sentences(std::string_view text, bool cut) {
-  const std::string line = io::unwrap(text);
   std::vector<std::string> sentences;
-  for (const SentenceRange& range : split_sentences(line)) {
-    if (count_words(range.in(line)) > 0) sentences.push_back(capitalized(close_up(range.in(line))));
+  for (std::size_t begin = 0; begin < text.size();) {
+    const std::size_t end = std::min(text.find('\n', begin), text.size());
+    const std::string line = io::unwrap(text.substr(begin, end - begin));
+    for (const SentenceRange& range : split_sentences(line)) {
+      if (count_words(range.in(line)) == 0) continue;
+      sentences.push_back(capitalized(close_up(range.in(line))));
+      if (end < text.size()) sentences.back() = with_end_mark(std::move(sentences.back()));
+    }
+    begin = end + 1;
   }
   while (cut && !sentences.empty() && !ends_in_complete_sentence(sentences.back())) {
     sentences.pop_back();

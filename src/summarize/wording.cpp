@@ -122,7 +122,10 @@ std::string Wording::with_capitals(std::string_view sentence) const {
     const bool plain =
         index == 0 ? written.size() == word.text.size() && written.substr(1) == word.text.substr(1)
                    : written == word.text;
-    if (plain && usual.size() == written.size() && usual != word.text) {
+    // The "s" of "army's" is not that of "U.S.".
+    const std::string_view before = sentence.substr(0, word.begin);
+    const bool clitic = written.size() <= 2 && (before.ends_with('\'') || before.ends_with("’"));
+    if (plain && !clitic && usual.size() == written.size() && usual != word.text) {
       result.replace(word.begin, usual.size(), usual);
     }
   }

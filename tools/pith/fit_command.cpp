@@ -7,6 +7,7 @@
 #include "io/json_writer.h"
 #include "io/reader.h"
 #include "io/sink.h"
+#include "pairs.h"
 #include "pith/fit.h"
 
 namespace pith::cli {
@@ -27,22 +28,6 @@ struct Arguments {
   FitOptions fit;
   bool json = false;
 };
-
-std::vector<FitExample> read_examples(io::Reader& reader, Console& console) {
-  std::vector<FitExample> examples;
-  while (const std::optional<io::Record> record = reader.next()) {
-    try {
-      if (!record->error() && record->kind() != io::Record::Kind::fields) {
-        throw Error("found plain text; expected records with a document and a summary")
-            .at(record->place());
-      }
-      examples.push_back({record->documents(), record->texts(io::Role::reference)});
-    } catch (const Error& error) {
-      console.error(error);
-    }
-  }
-  return examples;
-}
 
 std::string report(const FitResult& result, bool as_json) {
   const std::array<std::pair<const char*, FitScore>, 3> rows = {
@@ -70,7 +55,7 @@ std::string report(const FitResult& result, bool as_json) {
 void run(const Arguments& arguments, Console& console) {
   io::Reader reader(arguments.files, arguments.input);
   io::Sink weights(arguments.output, reader.files());
-  const std::vector<FitExample> examples = read_examples(reader, console);
+  const std::vector<FitExample> examples = read_pairs(reader, console);
   if (console.status() != 0) throw Error("nothing was fitted, because some input is broken");
 
   const FitResult result = fit_weights(examples, arguments.fit);

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "hub/model_files.h"
 #include "io/ascii.h"
 
 namespace pith::cli {
@@ -49,14 +50,23 @@ void depend_on_model(Job& job, const std::string& role, const std::string& name,
 }
 
 ModelJob::ModelJob(const JobOptions& job, ModelOptions model, DecodingOptions& decoding,
-                   Console& console)
+                   Console& console, bool defer_loading)
     : console_(console),
       decoding_(checked(decoding)),
       job_(job, console),
-      model_(on_threads(std::move(model), job_.threads())),
+      model_options_(on_threads(std::move(model), job_.threads())),
       seed_is_known_(decoding.seed.has_value()) {
-  depend_on_model(job_, "the model", model_.name(), model_.commit());
+  if (!defer_loading) {
+    depend_on_model(job_, "the model", this->model().name(), this->model().commit());
+  } else if (job_.output().is_resumable()) {
+    const hub::ModelFiles files(model_options_.source);
+    depend_on_model(job_, "the model", files.name(), files.commit());
+  }
   decoding.seed = job_.output().settle_seed(decoding.seed);
+}
+
+Model& ModelJob::model() {
+  return model_ ? *model_ : model_.emplace(model_options_);
 }
 
 void ModelJob::warn(const std::string& message) {
@@ -66,7 +76,8 @@ void ModelJob::warn(const std::string& message) {
 void ModelJob::review(const Generation& generation) {
   if (generation.unknown_tokens * 20 > generation.input_tokens) {
     warn(fmt::format("{} cannot spell {}% of the input's tokens; it may not know this language",
-                     model_.name(), 100 * generation.unknown_tokens / generation.input_tokens));
+                     model_options_.source.name,
+                     100 * generation.unknown_tokens / generation.input_tokens));
   }
   const bool held_back = !generation.sequences.empty() && generation.sequences[0].end_held_back;
   if (held_back && decoding_.min_new_tokens && !open_.front()->wants_details()) {
@@ -80,7 +91,7 @@ void ModelJob::review(const Generation& generation) {
 
 void ModelJob::describe(const Generation& generation, const Sequence* sequence,
                         io::JsonWriter& json) const {
-  write_model(json, model_);
+  write_model(json, model_.value());
   json.field("input_tokens", generation.input_tokens);
   if (generation.dropped_tokens > 0) json.field("dropped_tokens", generation.dropped_tokens);
   if (generation.unknown_tokens > 0) json.field("unknown_tokens", generation.unknown_tokens);

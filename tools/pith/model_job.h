@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,10 +23,12 @@ void depend_on_model(Job& job, const std::string& role, const std::string& name,
 class ModelJob {
  public:
   /// Checks the options and opens the output before it loads the model. Settles the seed.
-  ModelJob(const JobOptions& job, ModelOptions model, DecodingOptions& decoding, Console& console);
+  /// With `defer_loading`, the first call of model() loads it.
+  ModelJob(const JobOptions& job, ModelOptions model, DecodingOptions& decoding, Console& console,
+           bool defer_loading = false);
 
   Job& job() { return job_; }
-  Model& model() { return model_; }
+  Model& model();
 
   /// The job's items as a batch for the library.
   template <typename Input, typename Result>
@@ -63,7 +66,8 @@ class ModelJob {
   Console& console_;
   const DecodingOptions& decoding_;
   Job job_;
-  Model model_;
+  ModelOptions model_options_;
+  std::optional<Model> model_;
   std::deque<const Item*> open_;
   bool seed_is_known_;
 };

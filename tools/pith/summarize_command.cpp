@@ -9,6 +9,7 @@
 #include "grounding_options.h"
 #include "hub/model_files.h"
 #include "model_job.h"
+#include "pairs.h"
 #include "pith/summarize.h"
 #include "time_left.h"
 
@@ -22,6 +23,7 @@ Examples:
   pith summarize --words 200 --query "costs and delays" minutes.txt
   pith summarize --combine articles/
   pith summarize -m google-t5/t5-small notes/*.md
+  pith summarize -m HuggingFaceTB/SmolLM2-135M-Instruct --words 40 article.txt
   pith summarize test.jsonl --long truncate -o out.jsonl
 )";
 
@@ -29,7 +31,30 @@ struct Arguments {
   JobOptions job;
   ModelOptions model;
   SummarizeOptions summarize;
+  std::string examples;
+  std::string reference_field;
 };
+
+std::vector<Example> read_examples(const Arguments& arguments, Console& console) {
+  if (arguments.examples == "-") {
+    throw Error("the examples cannot come from standard input", "give `examples` a file");
+  }
+  // The pairs may be in another format than the input, but have the same fields.
+  io::InputOptions input;
+  input.encoding = arguments.job.input.encoding;
+  input.text_field = arguments.job.input.text_field;
+  input.reference_field = arguments.reference_field;
+  io::Reader reader({arguments.examples}, input);
+  std::vector<Example> examples;
+  for (const FitExample& pair : read_pairs(reader, console)) {
+    Example& example = examples.emplace_back();
+    for (const Document& document : pair.documents) example.document += document.text + "\n\n";
+    if (!pair.references.empty()) example.summary = pair.references.front();
+  }
+  if (console.status() != 0)
+    throw Error("nothing was summarized, because some examples are broken");
+  return examples;
+}
 
 std::string details(const ModelJob& run, const Summary& summary, const SummarizeOptions& options) {
   io::JsonWriter json;
@@ -38,6 +63,7 @@ std::string details(const ModelJob& run, const Summary& summary, const Summarize
   if (summary.target_words > 0) json.field("target_words", summary.target_words);
   if (!summary.unreadable.empty()) json.field("note", summary.unreadable);
   if (summary.copied_sentences > 0) json.field("copied_sentences", summary.copied_sentences);
+  if (!summary.examples.empty()) json.key("examples").values(summary.examples);
   if (summary.passes > 0) {
     const std::vector<Sequence>& only = summary.generation.sequences;
     run.describe(summary.generation, only.empty() ? nullptr : only.data(),
@@ -68,7 +94,13 @@ void review(ModelJob& run, const Summary& summary, std::set<std::string>& noted,
 }
 
 void run(Arguments& arguments, Console& console) {
-  ModelJob run(arguments.job, arguments.model, arguments.summarize.decoding, console);
+  if (!arguments.examples.empty()) arguments.summarize.examples = read_examples(arguments, console);
+  const bool by_default = arguments.summarize.extract_unreadable;
+  ModelJob run(arguments.job, arguments.model, arguments.summarize.decoding, console, by_default);
+  if (!arguments.examples.empty()) {
+    run.job().output().depend_on_files("the fingerprint of --examples",
+                                       io::Reader({arguments.examples}, {}).files());
+  }
   depend_on_weights(run.job(), arguments.summarize.weights);
   if (arguments.summarize.faithful && run.job().output().is_resumable()) {
     const hub::ModelFiles checker(arguments.summarize.check_model);
@@ -91,8 +123,12 @@ void run(Arguments& arguments, Console& console) {
     review(run, summaries.front(), noted, console);
     return results;
   };
-  summarize(run.model(), run.batch<Source, std::vector<Summary>>(source, answer),
-            arguments.summarize);
+  const auto batch = run.batch<Source, std::vector<Summary>>(source, answer);
+  if (by_default) {
+    summarize([&]() -> Model& { return run.model(); }, batch, arguments.summarize);
+  } else {
+    summarize(run.model(), batch, arguments.summarize);
+  }
   run.job().close();
 }
 
@@ -107,6 +143,26 @@ void add_long_option(CLI::App& command, LongText& choice) {
           "For text past the model's window: rewrite the key sentences (auto, select),\n"
           "read it all in parts (chunk), or read the start (truncate)")
       ->check(CLI::IsMember(choices));
+}
+
+void add_prompt_options(CLI::App& command, Arguments& arguments) {
+  const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
+    return command.add_option(name, value, help)->type_name(type)->group("The prompt");
+  };
+  SummarizeOptions& options = arguments.summarize;
+  add("--instruction", options.instruction, "TEXT",
+      "What to tell an instruction-tuned model (default: to summarize)");
+  CLI::Option* examples =
+      add("--examples", arguments.examples, "FILE",
+          "Your own documents and summaries; a decoder-only model is shown the most similar");
+  add("--example-count", options.example_count, "N", "How many examples to show (default: 3)")
+      ->check(CLI::Range(1, 100).description(""))
+      ->needs(examples);
+  add("--reference-field", arguments.reference_field, "NAME", "The examples' field of summaries")
+      ->needs(examples);
+  add("--prefix", options.prefix, "TEXT", "Put before each text (default: the model's)");
+  add("--suffix", options.suffix, "TEXT",
+      "Put after each text, in place of a chat format or a plain model's \"TL;DR:\"");
 }
 
 }  // namespace
@@ -127,7 +183,7 @@ void add_summarize_command(CLI::App& app, Console& console) {
   add_grounding_options(*command, options, console);
   add_engine_options(*command, arguments->model, console);
   add_language_options(*command, arguments->model);
-  command->add_option("--prefix", options.prefix, "Put before each text (default: the model's)");
+  add_prompt_options(*command, *arguments);
   command->add_option("--max-input-tokens", options.max_input_tokens, "The model's window");
   add_job_options(*command, arguments->job, console);
   add_decoding_options(*command, options.decoding);

@@ -1,0 +1,49 @@
+#include "summarize/answer.h"
+
+#include <algorithm>
+
+#include "check/claims.h"
+#include "io/ascii.h"
+#include "text/characters.h"
+#include "text/language.h"
+
+namespace pith::summarizing {
+namespace {
+
+bool offers_help(std::string_view sentence) {
+  return std::ranges::any_of(
+      std::initializer_list<std::string_view>{"Let me know", "I hope this", "Hope this",
+                                              "Would you like", "Feel free to", "Word count"},
+      [&](std::string_view start) { return sentence.starts_with(start); });
+}
+
+/// A paragraph for each line that is no heading.
+std::string without_markup(std::string_view answer) {
+  std::string plain;
+  for (std::size_t begin = 0; begin < answer.size();) {
+    const std::size_t end = std::min(answer.find('\n', begin), answer.size());
+    const std::string_view line = io::trim(answer.substr(begin, end - begin));
+    begin = end + 1;
+    const std::string bare = replace_all(line, "**", "");
+    const bool all_bold = line.starts_with("**") && line.find("**", 2) == line.size() - 2;
+    const bool heading = line.starts_with("# ") || line.starts_with("##") || bare.ends_with(':') ||
+                         bare.ends_with("：") || (all_bold && !ends_in_complete_sentence(bare));
+    if (!heading) plain += bare + "\n\n";
+  }
+  return plain;
+}
+
+}  // namespace
+
+std::string substance_of(std::string_view answer, bool cut) {
+  const std::string plain = without_markup(answer);
+  check::Dictionary dictionary(detect_language(plain));
+  std::string lines;
+  for (const SentenceRange claim : check::find_claims(plain, dictionary)) {
+    if (!offers_help(claim.in(plain))) lines.append(claim.in(plain)).append("\n");
+  }
+  if (cut && !lines.empty()) lines.pop_back();
+  return lines;
+}
+
+}  // namespace pith::summarizing

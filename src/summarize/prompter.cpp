@@ -1,0 +1,159 @@
+#include "summarize/prompter.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "io/ascii.h"
+#include "io/document.h"
+#include "text/code_points.h"
+#include "text/language.h"
+#include "text/words.h"
+
+namespace pith::summarizing {
+namespace {
+
+/// The best of four wordings with SmolLM2-135M-Instruct, though by little.
+constexpr std::string_view default_instruction =
+    "Give a concise summary of the following text. Use only facts from the text.";
+
+void append(Ids& ids, std::span<const tokenizer::Token> more) {
+  ids.insert(ids.end(), more.begin(), more.end());
+}
+
+/// The text on one line, with `mark` after it unless it ends in one.
+std::string closed(std::string_view text, char mark) {
+  std::string line(io::trim(text));
+  if (is_alphanumeric(code_point_before(line, line.size()).value)) line += mark;
+  return line;
+}
+
+std::string opening_of(std::string_view document, std::size_t words) {
+  WordReader reader(document);
+  while (words > 0 && reader.next()) --words;
+  return io::unwrap(words > 0 ? document : document.substr(0, reader.end()));
+}
+
+bool is_t5(const Engine& engine) {
+  return engine.checkpoint.config.get<std::string>("model_type", "").ends_with("t5");
+}
+
+}  // namespace
+
+Prompter::Prompter(const Engine& engine, const SummarizeOptions& options, std::string prefix)
+    : engine_(engine),
+      options_(options),
+      prefix_(std::move(prefix)),
+      suffix_(options.suffix.value_or("")) {
+  const std::string& name = engine.files.name();
+  if (engine.checkpoint.architecture.decoder_only()) {
+    // A suffix is for a model that was tuned on a plain prompt of its own.
+    if (!options.suffix) chat_ = tokenizer::ChatFormat::of(*engine.checkpoint.tokenizer);
+    style_ = chat_ ? Style::chat : Style::continuation;
+    // Radford et al. 2019, section 3.6.
+    if (!chat_ && !options.suffix) suffix_ = "\nTL;DR:";
+  } else if (!options.examples.empty()) {
+    throw Error(name + " is an encoder-decoder, which cannot learn from examples in its input",
+                "drop `examples`, or set `model` to an instruction-tuned one");
+  }
+  if (options.instruction.empty() || chat_) return;
+  if (!is_t5(engine)) {
+    throw Error(
+        name + (options.suffix && style_ != Style::encoder
+                    ? " is given a plain prompt, with no place for an instruction"
+                    : " cannot follow an instruction"),
+        "drop `instruction`, or set `model` to an instruction-tuned one and give no `suffix`");
+  }
+  prefix_ = closed(options.instruction, ':') + " " + options.prefix.value_or("");
+}
+
+Ids Prompter::ids_of(std::string_view text) const {
+  return engine_.checkpoint.tokenizer->encode(text, tokenizer::SpecialText::text);
+}
+
+Ids Prompter::ids_before_text(const std::string& lines) const {
+  // Line breaks are split otherwise at the end than before a word.
+  Ids ids = ids_of(lines + "A");
+  if (!ids.empty()) ids.pop_back();
+  return ids;
+}
+
+Ids Prompter::end_tokens() const {
+  if (chat_) return {chat_->end_of_turn()};
+  Ids ends;
+  if (style_ != Style::continuation || options_.suffix) return ends;
+  // On the web, such a summary is one paragraph.
+  for (const std::string_view line_end : {"\n", "\n\n", ".\n", ".\n\n"}) {
+    if (const Ids ids = ids_of(line_end); ids.size() == 1) ends.push_back(ids[0]);
+  }
+  return ends;
+}
+
+Ids Prompter::encode(const std::string& text) const {
+  return ids_of(style_ == Style::encoder ? prefix_ + text + suffix_ : prefix_ + text);
+}
+
+std::string Prompter::request_for(const Brief& brief) const {
+  std::string request = options_.instruction.empty() ? std::string(default_instruction)
+                                                     : closed(options_.instruction, '.');
+  if (!options_.query.empty()) request += " Focus on this: " + closed(options_.query, '.');
+  if (brief.words > 0) request += fmt::format(" Use about {} words.", brief.words);
+  // A model tends to answer in the language of the request.
+  if (options_.instruction.empty() && !brief.language.empty() && brief.language != "en") {
+    const std::string_view name = language_name(brief.language);
+    request += fmt::format(" Write in {}.", name == brief.language ? "the text's language" : name);
+  }
+  return request;
+}
+
+std::string Prompter::shown(std::size_t example) const {
+  const auto& [document, summary] = options_.examples[example];
+  std::string sentences;
+  for (std::size_t begin = 0; begin < summary.size();) {
+    const std::size_t end = std::min(summary.find('\n', begin), summary.size());
+    sentences += closed(summary.substr(begin, end - begin), '.') + " ";
+    begin = end + 1;
+  }
+  sentences = io::unwrap(sentences);
+  if (chat_) return sentences;
+  return fmt::format("{}{}{} {}\n\n", prefix_, opening_of(document, 60), suffix_, sentences);
+}
+
+std::size_t Prompter::size_of(std::size_t example) const {
+  return ids_of(shown(example)).size() + 2;
+}
+
+Prompter::Prompt Prompter::prompt(std::span<const tokenizer::Token> text,
+                                  const Brief& brief) const {
+  Prompt prompt;
+  if (chat_) {
+    std::string lead = request_for(brief) + "\n\n";
+    prompt.ids = chat_->opening();
+    prompt.shared = prompt.ids.size() + ids_before_text(lead).size();
+    if (!brief.examples.empty()) {
+      lead += "Write in the style of these summaries of other texts, but take no facts from them:";
+      for (const std::size_t example : brief.examples) lead += "\n- " + shown(example);
+      lead += "\n\nThe text to summarize:\n\n";
+    }
+    append(prompt.ids, ids_before_text(lead));
+  } else {
+    // The best example comes last, next to the text.
+    std::string lead;
+    for (const std::size_t example : brief.examples) lead.insert(0, shown(example));
+    prompt.ids = engine_.checkpoint.tokenizer->frame(ids_before_text(lead));
+  }
+  append(prompt.ids, text);
+  append(prompt.ids, chat_ ? chat_->closing() : ids_of(suffix_));
+  return prompt;
+}
+
+std::size_t Prompter::overhead() const {
+  if (style_ == Style::encoder) return encode("").size() + engine_.frame_size();
+  constexpr std::size_t around_examples = 48;
+  // An unnamed language makes the longest request.
+  const Brief longest{.words = std::max<std::size_t>(options_.words, 999), .language = "xx"};
+  return prompt(encode(""), longest).ids.size() + (options_.examples.empty() ? 0 : around_examples);
+}
+
+}  // namespace pith::summarizing

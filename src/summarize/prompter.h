@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "generate/engine.h"
+#include "pith/summarize.h"
+#include "tokenizer/chat_format.h"
+
+namespace pith::summarizing {
+
+using Ids = std::vector<tokenizer::Token>;
+
+/// What a prompt says beside its text.
+struct Brief {
+  std::size_t words = 0;                ///< The length to ask for; 0 asks for none.
+  std::string_view language{};          ///< The text's ISO 639-1 code, if it is known.
+  std::vector<std::size_t> examples{};  ///< Positions in SummarizeOptions::examples.
+};
+
+/// Puts a text to a model in the way that the model expects.
+class Prompter {
+ public:
+  enum class Style {
+    encoder,       ///< The text, after a prefix if the model has one.
+    chat,          ///< A request in the model's chat format.
+    continuation,  ///< The text and "TL;DR:", from which a plain language model goes on.
+  };
+
+  struct Prompt {
+    Ids ids;
+    /// How many of the first ids other texts' prompts have too.
+    std::size_t shared = 0;
+  };
+
+  /// Throws if the model can make no use of an option. All but `prefix` must outlive it.
+  Prompter(const Engine& engine, const SummarizeOptions& options, std::string prefix);
+
+  Style style() const { return style_; }
+  /// The tokens that end a summary, beside the checkpoint's own.
+  Ids end_tokens() const;
+
+  /// The text's own ids, which for an encoder start with the prefix.
+  Ids encode(const std::string& text) const;
+  /// A decoder-only model's whole input, from the result of encode().
+  Prompt prompt(std::span<const tokenizer::Token> text, const Brief& brief) const;
+  /// The most tokens that a prompt has beside its text and its examples.
+  std::size_t overhead() const;
+  /// How many tokens an example adds.
+  std::size_t size_of(std::size_t example) const;
+
+ private:
+  Ids ids_of(std::string_view text) const;
+  Ids ids_before_text(const std::string& lines) const;
+  std::string request_for(const Brief& brief) const;
+  std::string shown(std::size_t example) const;
+
+  const Engine& engine_;
+  const SummarizeOptions& options_;
+  std::optional<tokenizer::ChatFormat> chat_;
+  Style style_ = Style::encoder;
+  std::string prefix_;
+  std::string suffix_;
+};
+
+}  // namespace pith::summarizing
