@@ -73,7 +73,10 @@ void Job::draft(Searching& searching, std::size_t length) const {
   const std::size_t needed_match =
       1 + std::min(searching.misses / (task_.settings->beams > 1 ? 2 : 4), 3);
   for (Line& line : searching.lines) {
-    const Draft draft = find_draft(context_.input(), line.tokens);
+    Draft draft = find_draft(context_.input(), line.tokens);
+    // A model may also repeat itself. The copy outlives the line's growth.
+    const std::vector<Token> written = line.tokens;
+    if (const Draft own = find_draft(written, written); own.matched > draft.matched) draft = own;
     if (draft.matched < needed_match) {
       for (Line& other : searching.lines) other.tokens.resize(other.undrafted);
       return;

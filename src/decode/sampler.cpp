@@ -1,7 +1,10 @@
 #include "decode/sampler.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
+#include <functional>
 #include <limits>
 
 #include "kernels/instruction_set.h"
@@ -19,6 +22,31 @@ kernels::Scored entry_at(std::size_t count, double target, const Entry& entry) {
     target -= last.score;
   }
   return last;
+}
+
+double weight_of(std::span<const kernels::Scored> tokens) {
+  double sum = 0;
+  for (const kernels::Scored& token : tokens) sum += token.score;
+  return sum;
+}
+
+/// Lists, heaviest first, somewhat more tokens than it takes to weigh `wanted`. No weight is
+/// above 1.
+void rank_heaviest(std::span<const float> weights, double wanted,
+                   std::vector<kernels::Scored>& ranked) {
+  // The bits of positive floats are in the order of their values.
+  constexpr auto band_of = [](float weight) { return std::bit_cast<std::uint32_t>(weight) >> 21; };
+  std::array<double, 1 << 11> bands{};
+  for (const float weight : weights) bands[band_of(weight)] += weight;
+  std::uint32_t lowest = band_of(1);
+  for (double sum = bands[lowest]; lowest > 0 && sum < wanted * (1 + 1e-9);) sum += bands[--lowest];
+
+  ranked.clear();
+  for (std::size_t token = 0; token < weights.size(); ++token) {
+    if (band_of(weights[token]) >= lowest)
+      ranked.push_back({weights[token], static_cast<Token>(token)});
+  }
+  std::ranges::stable_sort(ranked, std::greater(), &kernels::Scored::score);
 }
 
 }  // namespace
@@ -52,18 +80,14 @@ void Sampler::keep_top_k(std::span<float> logits, int count) {
 /// Keeps the fewest best tokens that reach `share` of the total, and returns their weight.
 double Sampler::keep_top_p(std::span<const float> weights, double total, double share) {
   // A few tokens usually hold the mass, so most of the vocabulary is never sorted.
-  for (std::size_t count = 32;; count *= 16) {
-    kept_.resize(std::min(count, weights.size()));
-    kernels::instruction_set().top_k(weights.data(), static_cast<int>(weights.size()), kept_);
-    double sum = 0;
-    for (std::size_t rank = 0; rank < kept_.size(); ++rank) {
-      sum += kept_[rank].score;
-      if (sum >= share * total || rank + 1 == weights.size()) {
-        kept_.resize(rank + 1);
-        return sum;
-      }
-    }
-  }
+  kept_.resize(std::min<std::size_t>(32, weights.size()));
+  kernels::instruction_set().top_k(weights.data(), static_cast<int>(weights.size()), kept_);
+  if (weight_of(kept_) < share * total) rank_heaviest(weights, share * total, kept_);
+  double sum = 0;
+  std::size_t count = 0;
+  while (count < kept_.size() && sum < share * total) sum += kept_[count++].score;
+  kept_.resize(count);
+  return sum;
 }
 
 }  // namespace pith::decode

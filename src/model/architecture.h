@@ -82,6 +82,8 @@ struct HeadShape {
   /// Whether the embedding serves where the checkpoint has no head.
   bool tied = true;
   float scale = 1;
+  /// What the head and the embeddings become when the layers are rounded to int8.
+  kernels::Format coarsest_format = kernels::Format::int8;
   /// BERT's layer and norm before the head.
   std::string transform{}, transform_norm{};
   kernels::Activation transform_activation = kernels::Activation::none;

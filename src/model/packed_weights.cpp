@@ -43,7 +43,9 @@ std::uint64_t key_of(const checkpoint::Weights& weights, std::span<const MatrixR
                                    kernels::instruction_set().panel_width, weights.identity());
   for (const MatrixRequest& request : requests) {
     for (const MatrixRequest::Part& part : request.parts) recipe += part.tensor;
-    recipe += fmt::format(" {} {} {}\n", request.parts[0].columns, request.depth, request.int8);
+    recipe += fmt::format(" {} {} {}\n", request.parts[0].columns, request.depth,
+                          request.rounded_to == Format::int8);
+    if (request.rounded_to == Format::float16) recipe += "float16";
   }
   return XXH3_64bits(recipe.data(), recipe.size());
 }
@@ -100,7 +102,8 @@ kernels::Buffer pack(const checkpoint::Weights& weights, const MatrixRequest& re
     next += rows.size();
   }
   PackedMatrix& matrix = *request.destination;
-  matrix = matrix_for(request, request.int8 ? Format::int8 : kernels::narrowest_format(values));
+  matrix = matrix_for(request,
+                      request.rounded_to ? *request.rounded_to : kernels::narrowest_format(values));
   kernels::Buffer packed(matrix.bytes());
   kernels::pack_weights(values.data(), matrix, packed.data());
   matrix.data = packed.data();

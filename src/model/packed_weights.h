@@ -30,8 +30,8 @@ struct MatrixRequest {
   int depth;
   /// The tensors are [depth x columns] instead.
   bool transposed;
-  /// Otherwise it gets the narrowest format that is exact.
-  bool int8;
+  /// By default, the narrowest format that is exact.
+  std::optional<kernels::Format> rounded_to;
   kernels::PackedMatrix* destination;
 };
 

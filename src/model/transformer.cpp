@@ -12,7 +12,9 @@ namespace {
 class Loader {
  public:
   Loader(const Architecture& architecture, const checkpoint::Weights& weights, bool int8)
-      : model_(architecture), weights_(weights), int8_(int8) {}
+      : model_(architecture),
+        weights_(weights),
+        rounded_to_(int8 ? std::optional(kernels::Format::int8) : std::nullopt) {}
 
   /// Tied tensors may be stored under any one of their names. The head is the embedding, unless
   /// the checkpoint has one of its own.
@@ -28,11 +30,12 @@ class Loader {
       tied = {weight_name(model_.shared_embedding), target, source};
     }
     tied.push_back(output);
+    const auto format = rounded_to_ ? std::optional(model_.head.coarsest_format) : std::nullopt;
     const auto request = [&](const std::string& own, bool is_tied, int width,
                              kernels::PackedMatrix& matrix) {
       const auto twin = std::ranges::find_if(tied, [&](auto& name) { return weights_.has(name); });
       const bool borrows = is_tied && !weights_.has(own) && twin != tied.end();
-      add({{{borrows ? *twin : own, model_.vocabulary}}, width, false, int8_, &matrix});
+      add({{{borrows ? *twin : own, model_.vocabulary}}, width, false, format, &matrix});
     };
     if (!model_.decoder_only()) {
       request(source, !model_.shared_embedding.empty(), model_.encoder.width, encoder.embedding);
@@ -102,7 +105,7 @@ class Loader {
     const std::string learned = weight_name(shape.names.positions);
     if (!shape.names.positions.empty() && (!shape.sinusoids || weights_.has(learned))) {
       const int rows = shape.max_positions.value_or(0) + shape.first_position_row;
-      add({{{learned, rows}}, shape.width, false, false, &stack.positions});
+      add({{{learned, rows}}, shape.width, false, std::nullopt, &stack.positions});
     }
     if (shape.relative_positions) {
       append(stack.position_bias, weight_name(shape.names.position_bias),
@@ -146,7 +149,7 @@ class Loader {
       if (!part.name.empty()) stored.push_back({part.name, 0});
       stored.back().columns += part.columns;
     }
-    MatrixRequest request{{}, depth, transposed_, int8_, &linear.weights};
+    MatrixRequest request{{}, depth, transposed_, rounded_to_, &linear.weights};
     for (const auto& [name, columns] : stored) {
       request.parts.push_back({weight_name(name), columns});
       if (biased) append(linear.bias, bias_name(name), {std::uint64_t(columns)});
@@ -208,7 +211,7 @@ class Loader {
 
   const Architecture& model_;
   const checkpoint::Weights& weights_;
-  bool int8_;
+  std::optional<kernels::Format> rounded_to_;
   std::string prefix_;
   bool transposed_ = false;
   std::vector<MatrixRequest> requests_;

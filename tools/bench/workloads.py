@@ -55,7 +55,7 @@ SMOLLM2_OPENING = (
     "<|im_end|>\n<|im_start|>user\nSummarize this article in three sentences.\n\n"
 )
 DECODERS = {
-    "gpt2": Workload("openai-community/gpt2", "", 1024, 0, 100, "\nTL;DR:"),
+    "gpt2": Workload("openai-community/gpt2", "", 1024, 100, 100, "\nTL;DR:"),
     "smollm2": Workload(
         "HuggingFaceTB/SmolLM2-135M-Instruct",
         SMOLLM2_OPENING,

@@ -36,7 +36,10 @@ Architecture gpt2(const Config& config) {
   return {
       .vocabulary = config.size("vocab_size", most_entries, 50257),
       .decoder = decoder,
-      .head = {.weights = "lm_head", .tied = config.get("tie_word_embeddings", true)},
+      // A few of the head's inputs are hundreds of times the rest, and would magnify rounding.
+      .head = {.weights = "lm_head",
+               .tied = config.get("tie_word_embeddings", true),
+               .coarsest_format = kernels::Format::float16},
       .aliases = {{"transformer.", ""}},
       .window = decoder.max_positions,
   };
