@@ -22,6 +22,27 @@ const extract::Method& method_named(const std::string& name) {
   throw Error("found the method \"" + name + "\"", "set `method` to one of " + names);
 }
 
+/// A no-break space that binds two words is the author's, and stays. One beside other white space
+/// binds nothing, nor do those of a text with no plain spaces: that is how editors pad and paste.
+std::string as_shown(std::string_view sentence) {
+  constexpr std::string_view no_break = "\u00A0";
+  std::string text = io::unwrap(sentence);
+  if (text.find(no_break) == std::string::npos) return text;
+  const bool chosen = text.find(' ') != std::string::npos;
+  std::string shown;
+  for (std::string_view rest = text; !rest.empty();) {
+    std::size_t gap = 0;
+    while (gap < rest.size() && (rest[gap] == ' ' || rest.substr(gap).starts_with(no_break))) {
+      gap += rest[gap] == ' ' ? 1 : no_break.size();
+    }
+    shown += gap == 0                                    ? rest.substr(0, 1)
+             : chosen && rest.substr(0, gap) == no_break ? no_break
+                                                         : " ";
+    rest.remove_prefix(std::max<std::size_t>(gap, 1));
+  }
+  return shown;
+}
+
 ExtractedSentence describe(std::span<const Document> documents, const Corpus& corpus,
                            std::size_t source, std::size_t place) {
   const extract::Passage& passage = corpus.passages[place];
@@ -30,7 +51,7 @@ ExtractedSentence describe(std::span<const Document> documents, const Corpus& co
           .index = place - corpus.sources[source].first_passage,
           .begin = passage.begin,
           .end = passage.end,
-          .text = io::unwrap(text.substr(passage.begin, passage.end - passage.begin)),
+          .text = as_shown(text.substr(passage.begin, passage.end - passage.begin)),
           .heading = passage.heading};
 }
 

@@ -8,6 +8,7 @@
 #include "io/ascii.h"
 #include "io/json.h"
 #include "io/json_writer.h"
+#include "io/limits.h"
 #include "io/splitter.h"
 #include "text/encoding.h"
 
@@ -23,11 +24,16 @@ struct Row {
   std::vector<std::string> cells;
   std::size_t size = 0;  // Bytes of input, with the line end.
   bool quote_left_open = false;
+  bool too_wide = false;  // Cells past the limit are left out.
 
   bool is_blank() const {
     return std::ranges::all_of(cells, [](const std::string& cell) { return trim(cell).empty(); });
   }
 };
+
+Error width_error() {
+  return Error(fmt::format("the row has more cells than the limit of {}", max_columns));
+}
 
 class RowParser {
  public:
@@ -38,6 +44,8 @@ class RowParser {
   std::optional<Row> parse() {
     while (true) {
       if (!quoted_cell()) plain_cell();
+      row_.too_wide = row_.cells.size() > max_columns;
+      if (row_.too_wide) row_.cells.pop_back();
       if (position_ == input_.size() || input_[position_] != separator_) break;
       ++position_;
     }
@@ -227,6 +235,7 @@ class CsvSplitter : public Splitter {
       if (best->known > 0 && (best->filled > 1 || count > 4)) break;
     }
     if (!best) return false;
+    if (best->row.too_wide) throw width_error();
     // With one column, a spreadsheet that separates with semicolons leaves commas unquoted.
     const bool one_column = best->row.cells.size() == 1 && best->separator != '\t';
     separator_ = one_column ? no_separator : best->separator;
@@ -245,6 +254,7 @@ class CsvSplitter : public Splitter {
     if (text::find_invalid_utf8(source) != npos) {
       return {origin_, line, Record::Kind::fields, std::string(trim(source))};
     }
+    if (row.too_wide) return broken(width_error());
     if (row.quote_left_open) {
       return broken(Error("a quoted cell is never closed", "double each quote inside a cell"));
     }

@@ -12,6 +12,8 @@ namespace {
 bool acts_as_formula(std::string_view text) {
   if (text.starts_with('\t') || text.starts_with('\r')) return true;
   text = trim_start(text);
+  // Excel takes the wide signs for the same, where it is set to an East Asian language.
+  if (is_listed(text.substr(0, 3), "＝ ＋ － ＠")) return true;
   if (text.empty() || std::string_view("=+-@").find(text.front()) == npos) return false;
   if (text.front() == '=' || text.front() == '@') return true;
   double number = 0;

@@ -115,11 +115,14 @@ std::optional<Record> InputFile::take_or_throw() {
   return std::nullopt;
 }
 
-void InputFile::check_size(std::size_t size) const {
+void InputFile::check_size(std::size_t size) {
   const bool document = kind() == Record::Kind::document;
   const std::size_t limit = origin_->format == Format::html ? max_html_bytes
                             : document                      ? max_document_bytes
                                                             : max_record_bytes;
+  // Doubling to the end would take three times the limit to find that a stream is past it.
+  if (size <= limit && buffer_.size() > limit / 4 && file_size_ == 0)
+    buffer_.reserve(limit + mebibyte);
   if (size <= limit) return;
   throw Error(fmt::format("the {} is larger than the limit of {} MiB",
                           document ? "document" : "record", limit / mebibyte),

@@ -33,7 +33,7 @@ class InputFile {
   bool settle_format();
   bool choose_splitter();
   void decode_as(const std::string& encoding);
-  void check_size(std::size_t size) const;
+  void check_size(std::size_t size);
   Record whole_document();
   Record::Kind kind() const;
   std::string_view unread() const { return std::string_view(buffer_).substr(taken_); }

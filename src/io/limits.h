@@ -12,6 +12,8 @@ constexpr std::size_t max_document_bytes = 512 * mebibyte;
 constexpr std::size_t max_html_bytes = 64 * mebibyte;
 /// One line, JSON value or CSV row.
 constexpr std::size_t max_record_bytes = 256 * mebibyte;
+/// Cells in a CSV row, each of which takes memory though it be empty.
+constexpr std::size_t max_columns = 100'000;
 /// JSON arrays and objects, or HTML elements, inside one another.
 constexpr int max_nesting = 1000;
 

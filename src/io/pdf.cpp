@@ -1,6 +1,10 @@
 #include <array>
 #include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
 #include <cstring>
+#include <future>
 #include <string>
 
 #include <fmt/core.h>
@@ -21,6 +25,8 @@ extern char** environ;  // NOLINT(readability-redundant-declaration)
 namespace pith::io {
 namespace {
 
+constexpr std::size_t max_layout_bytes = 2 * max_document_bytes;
+
 std::string read_back(const FileDescriptor& file, std::size_t limit) {
   rewind(file);
   std::string bytes(std::min(file.size(), limit), '\0');
@@ -30,9 +36,48 @@ std::string read_back(const FileDescriptor& file, std::size_t limit) {
   return bytes;
 }
 
+/// A long book takes pdftotext seconds, but some damaged files keep it busy for ever.
+long seconds_allowed(std::size_t bytes) {
+  const char* given = std::getenv("PITH_PDF_TIMEOUT");
+  if (given == nullptr || *given == '\0') return 60 + 10 * static_cast<long>(bytes / mebibyte);
+  const long seconds = std::atol(given);
+  if (seconds <= 0) {
+    throw Error(fmt::format("PITH_PDF_TIMEOUT is \"{}\"; expected a number of seconds", given));
+  }
+  return seconds;
+}
+
+/// Ends the child if it takes too long or writes too much. Returns its wait status.
+int supervise(pid_t child, const FileDescriptor& layout, long seconds) {
+  // The child is left unreaped, so that its number cannot pass to another process before a kill.
+  const std::future<void> ended = std::async(std::launch::async, [child] {
+    siginfo_t information;
+    while (::waitid(P_PID, child, &information, WEXITED | WNOWAIT) < 0 && errno == EINTR) {
+    }
+  });
+  // Ticks are counted, since the clock also runs while a job is suspended.
+  long tenths = 0;
+  while (ended.wait_for(std::chrono::milliseconds(100)) == std::future_status::timeout) {
+    if (++tenths / 10 >= seconds || layout.size() > max_layout_bytes) ::kill(child, SIGKILL);
+  }
+  int status = 0;
+  ::waitpid(child, &status, 0);
+  if (layout.size() > max_layout_bytes) {
+    throw Error(fmt::format("the PDF's layout is larger than the limit of {} MiB",
+                            max_layout_bytes / mebibyte),
+                "split it with pdfseparate");
+  }
+  if (status != 0 && tenths / 10 >= seconds) {
+    throw Error(fmt::format("pdftotext took over {} s, so the PDF may be damaged", seconds),
+                "to wait longer, set PITH_PDF_TIMEOUT to a number of seconds");
+  }
+  return status;
+}
+
 /// Runs pdftotext on three open files, so no name of a user's reaches its command line. Returns
 /// its wait status.
 int run_pdftotext(const std::array<FileDescriptor, 3>& streams) {
+  const long seconds = seconds_allowed(streams[0].size());
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   for (int stream = 0; stream < 3; ++stream) {
@@ -49,10 +94,7 @@ int run_pdftotext(const std::array<FileDescriptor, 3>& streams) {
         fmt::format("a PDF needs pdftotext, which cannot be run: {}", std::strerror(failure)),
         "install poppler-utils");
   }
-  int status = 0;
-  while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  return status;
+  return supervise(child, streams[1], seconds);
 }
 
 std::string text_of_pdf(std::string_view bytes) {
@@ -64,11 +106,6 @@ std::string text_of_pdf(std::string_view bytes) {
     const std::string complaints = read_back(streams[2], 1000);
     std::string_view rest = complaints;
     throw Error(fmt::format("the PDF is damaged or locked (pdftotext: {})", take_line(rest)));
-  }
-  if (streams[1].size() > 2 * max_document_bytes) {
-    throw Error(fmt::format("the PDF's layout is larger than the limit of {} MiB",
-                            2 * max_document_bytes / mebibyte),
-                "split it with pdfseparate");
   }
   return text_of_layout(read_back(streams[1], npos));
 }

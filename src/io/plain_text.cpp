@@ -295,6 +295,8 @@ void erase_wraps_of_unfinished_blocks(Document& document) {
 
 Document parse_plain_text(std::string text) {
   Document document{std::move(text), {}};
+  // Fixed-width exports pad with zero bytes.
+  for (std::size_t at = 0; (at = document.text.find('\0', at)) != npos;) document.text[at] = ' ';
   blank_page_margins(document.text);
   const std::vector<std::uint32_t> hyphens = BlockFinder(document).find();
   find_unmarked_headings(document);

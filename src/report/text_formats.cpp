@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "io/ascii.h"
 #include "io/csv_writer.h"
 #include "report/formats.h"
 #include "text/characters.h"
@@ -27,9 +28,14 @@ std::vector<std::vector<std::string>> shown_cells(const Table& table, const Show
   return lines;
 }
 
+/// A user's text must not start a line of a log, where CI systems look for commands.
+std::string one_line(std::string_view text) {
+  return replace_all(replace_all(text, "\n", " "), "\r", " ");
+}
+
 std::string text_table(const Table& table) {
-  const auto lines =
-      shown_cells(table, [](const Cell& cell) { return (cell.starred ? "*" : "") + cell.text; });
+  const auto lines = shown_cells(
+      table, [](const Cell& cell) { return (cell.starred ? "*" : "") + one_line(cell.text); });
   std::vector<std::size_t> widths(table.header.size());
   for (const auto& line : lines) {
     for (std::size_t column = 0; column < line.size(); ++column) {
@@ -44,25 +50,39 @@ std::string text_table(const Table& table) {
     }
     text += '\n';
   }
-  return table.note.empty() ? text : text + table.note + '\n';
+  return table.note.empty() ? text : text + one_line(table.note) + '\n';
 }
 
 std::string text_examples(const Report& report) {
   std::string text;
   for (const Example& example : first_few(report.examples)) {
-    text += fmt::format("  {}: {}\n", example.where.text(), example.headline);
+    text += fmt::format("  {}: {}\n", example.where.text(), one_line(example.headline));
     for (const auto& [label, words] : example.details) {
-      text += fmt::format("    {}: {}\n", label.text, words);
+      text += fmt::format("    {}: {}\n", label.text, one_line(words));
     }
   }
   return text.empty() ? text : report.examples_title + ":\n" + text + '\n';
 }
 
+/// Text that GitHub's Markdown shows as it is, at any place in a line.
 std::string markdown(std::string_view text) {
+  text = io::trim_start(text);
+  // What follows any leading digits could start a list or a rule.
+  const std::size_t first = text.find_first_not_of("0123456789");
   std::string escaped;
-  for (const char byte : text) {
-    if (std::string_view("\\`*_[]<>|&~#$@").find(byte) != std::string_view::npos) escaped += '\\';
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char byte = text[at];
+    const char next = at + 1 < text.size() ? text[at + 1] : ' ';
+    const auto is_one_of = [&](std::string_view set) { return set.find(byte) != set.npos; };
+    const bool starts_block = at == first && is_one_of("-+.)") && !io::is_digit(next);
+    const bool starts_link =
+        text.substr(at).starts_with("://") ||
+        (byte == '.' && at >= 3 && io::equals_ignoring_case(text.substr(at - 3, 3), "www"));
+    if (is_one_of("\\`*_[]<>|&~#$@") || starts_block || starts_link) escaped += '\\';
     escaped += static_cast<unsigned char>(byte) < ' ' ? ' ' : byte;
+    // Mentions, mail addresses and issue numbers are found after escapes are undone, so an unseen
+    // word joiner must break them.
+    if (is_one_of("@#") && next != ' ') escaped += "&#8288;";
   }
   return escaped;
 }
@@ -122,7 +142,7 @@ std::string latex(std::string_view text) {
 }
 
 std::string latex_comment(std::string_view text) {
-  return "% " + replace_all(replace_all(text, "\n", " "), "\r", " ") + '\n';
+  return "% " + one_line(text) + '\n';
 }
 
 std::string latex_table(const Table& table) {
@@ -154,10 +174,11 @@ std::string verdict_as_text(const Report& report) {
   if (report.checks.empty()) return {};
   std::string text = shows_examples(report) ? text_examples(report) : "";
   for (const Check& check : report.checks) {
-    text += fmt::format("{}  {}: {}\n", check.passed ? "pass" : "FAIL", check.name, check.message);
+    text += fmt::format("{}  {}: {}\n", check.passed ? "pass" : "FAIL", check.name,
+                        one_line(check.message));
     if (check.findings_are_examples) continue;
     for (const Finding& finding : first_few(check.findings)) {
-      text += fmt::format("        {}: {}\n", finding.where.text(), finding.message);
+      text += fmt::format("        {}: {}\n", finding.where.text(), one_line(finding.message));
     }
   }
   return text + report.verdict() + '\n';
@@ -166,8 +187,8 @@ std::string verdict_as_text(const Report& report) {
 std::string as_text(const Report& report) {
   std::string text;
   for (const Table& table : report.tables) text += text_table(table) + '\n';
-  for (const std::string& fact : report.facts) text += fact + '\n';
-  text += fmt::format("signature: {}\n", report.signature);
+  for (const std::string& fact : report.facts) text += one_line(fact) + '\n';
+  text += fmt::format("signature: {}\n", one_line(report.signature));
   return report.checks.empty() ? text : text + '\n' + verdict_as_text(report);
 }
 
@@ -181,7 +202,7 @@ std::string as_markdown(const Report& report) {
   for (const std::string& fact : report.facts) text += markdown(fact) + "\n\n";
   for (const std::string& warning : report.warnings) text += "⚠️ " + markdown(warning) + "\n\n";
   if (shows_examples(report)) text += markdown_examples(report);
-  const std::string fence = report.signature.find('`') == std::string::npos ? "`" : "";
+  const std::string fence = report.signature.find_first_of("`\r\n") == std::string::npos ? "`" : "";
   return text + fmt::format("Signature: {0}{1}{0}\n", fence,
                             fence.empty() ? markdown(report.signature) : report.signature);
 }

@@ -64,6 +64,7 @@ class Run {
           });
     }
     collect(other);
+    reader_.check_distant_ids();
 
     // A run that scored nothing leaves an earlier file as it was.
     io::Writer* writer = request_.per_example;

@@ -16,10 +16,6 @@ constexpr std::size_t batch_bytes = 4 << 20;
 /// A text file with this many lines is taken for a data set.
 constexpr std::size_t many_lines = 10;
 
-std::size_t hash_of(const std::string& key) {
-  return std::hash<std::string>()(key);
-}
-
 Error unmatched(const Record& record, const std::string& key, const Source& other) {
   return Error(fmt::format("{}: {} \"{}\" is missing from {}", record.place(),
                            other.is_folder() ? "file" : "id", key, other.name()),
@@ -97,8 +93,7 @@ void RowReader::choose_pairing() {
 }
 
 void RowReader::remember(const Record& record, const std::string& key) {
-  const auto [entry, added] = seen_.emplace(hash_of(key), record.line());
-  if (!added) throw duplicate_id(record, key, entry->second);
+  if (const auto first = seen_.add(key, record.line())) throw duplicate_id(record, key, *first);
 }
 
 void RowReader::take_row(std::vector<Record>& batch) {
@@ -118,12 +113,19 @@ void RowReader::check_id(const Row& row, const std::string& id) {
   if (!by_key_) remember(row.record(0), id);
 }
 
+void RowReader::check_distant_ids() {
+  if (const auto repeat = seen_.distant_repeat()) {
+    throw Error(fmt::format("{}:{}: duplicate id, first on line {}", sources_.front().name(),
+                            repeat->line, repeat->first_line));
+  }
+}
+
 void RowReader::refuse_leftovers() {
   for (Source& source : sources_) {
     const Record* left = source.first_left();
     if (left == nullptr) continue;
     const std::string key = source.required_key_of(*left);
-    if (seen_.contains(hash_of(key))) throw duplicate_id(*left, key, 0);
+    if (seen_.is_recent(key)) throw duplicate_id(*left, key, 0);
     throw unmatched(*left, key, sources_[0]);
   }
 }

@@ -4,10 +4,10 @@
 #include <deque>
 #include <span>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "rouge/rows.h"
+#include "rouge/seen_ids.h"
 #include "rouge/source.h"
 
 namespace pith::rouge {
@@ -26,6 +26,8 @@ class RowReader {
   /// Throws if `id` came before. Unless rows are paired by id, the reader leaves parsing to
   /// other threads, so it must be told of each one in order.
   void check_id(const Row& row, const std::string& id);
+  /// After the last row: throws for an id that came again only after very many others.
+  void check_distant_ids();
 
   const Source& source(std::size_t index) const { return sources_[index]; }
   /// How many of the sources hold candidates.
@@ -43,8 +45,7 @@ class RowReader {
   std::deque<Source> sources_;
   std::size_t candidates_ = 0;
   bool by_key_ = false;
-  // The line of each id, by its 64-bit hash, since a million ids may be long.
-  std::unordered_map<std::size_t, std::size_t> seen_;
+  SeenIds seen_;
 };
 
 }  // namespace pith::rouge

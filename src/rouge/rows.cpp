@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "io/json_writer.h"
+#include "text/words.h"
 
 namespace pith::rouge {
 namespace {
@@ -25,6 +26,12 @@ void refuse_predictions(const Record& record, const std::vector<std::string>& re
   if (asked_for) return;
   throw Error(record.place() + ": this file is given as references, but it holds predictions",
               "put the candidates first, or compare runs with `baseline` or `systems`");
+}
+
+/// A file that was saved again may have other white space, or accents composed another way.
+bool has_same_words(const std::string& one, const std::string& other) {
+  return one == other ||
+         std::ranges::equal(split_words(one), split_words(other), {}, &Word::text, &Word::text);
 }
 
 Error changed(const Record& record, std::string_view what, const Record& other) {
@@ -65,7 +72,8 @@ std::vector<std::string> Row::references() const {
   if (has_field(records_[0], Role::reference)) holder = records_.data();
   const auto expected = holder == records_.data() ? holder->texts(Role::reference) : texts;
   for (const Record& record : records_.subspan(1, candidates_ - 1)) {
-    if (has_field(record, Role::reference) && record.texts(Role::reference) != expected) {
+    if (has_field(record, Role::reference) &&
+        !std::ranges::equal(record.texts(Role::reference), expected, has_same_words)) {
       throw changed(record, "reference", *holder);
     }
   }
@@ -78,7 +86,9 @@ std::string Row::document() const {
   for (const Record& record : records_) {
     if (!has_field(record, Role::document)) continue;
     std::string found = record.text(Role::document);
-    if (holder != nullptr && found != text) throw changed(record, "document", *holder);
+    if (holder != nullptr && !has_same_words(found, text))
+      throw changed(record, "document", *holder);
+    if (holder != nullptr) continue;
     holder = &record;
     text = std::move(found);
   }

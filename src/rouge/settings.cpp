@@ -9,6 +9,7 @@
 
 #include "io/ascii.h"
 #include "io/reader.h"
+#include "text/language.h"
 #include "text/word_lists.h"
 
 namespace pith::rouge {
@@ -39,16 +40,6 @@ void check_ranges(const RougeOptions& options) {
   if (options.max_words > 0 && options.max_bytes > 0) {
     throw Error("there are two length limits", "set `max_words` or `max_bytes`, not both");
   }
-}
-
-// "pt-BR" gives "pt".
-std::string language_code(std::string_view tag) {
-  std::string code = io::to_lower(tag.substr(0, tag.find_first_of("-_")));
-  if (!tag.empty() && (code.size() != 2 || !std::ranges::all_of(code, io::is_letter))) {
-    throw Error(fmt::format("\"{}\" is not a language code", tag),
-                "set `language` to two letters, such as de");
-  }
-  return code;
 }
 
 WordRule word_rule(const RougeOptions& options) {
@@ -140,7 +131,7 @@ std::string signature_of(const Settings& settings, std::string_view stemmer,
 
 Settings::Settings(RougeOptions given) : options(std::move(given)) {
   check_ranges(options);
-  options.language = language_code(options.language);
+  if (!options.language.empty()) options.language = language_code(options.language);
   if (options.multi_ref == MultiRef::automatic) {
     options.multi_ref = options.compat == Compat::perl ? MultiRef::pooled : MultiRef::best;
   }

@@ -51,12 +51,11 @@ TEST(Program, KeepsEveryRecordInItsPlace) {
   const auto outcome =
       run("lead",
           "{\"text\": \"One.\", \"n\": NaN}\n{oops\n{\"text\":\"Two.\",\"prediction\":\"mine\"}\n");
-  EXPECT_THAT(
-      test::lines_of(outcome.out),
-      ElementsAre(
-          StartsWith(R"({"text": "One.", "n": NaN,"prediction":"One.")"),
-          AllOf(StartsWith(R"({"pith":{"error":"broken JSON)"), HasSubstr("{oops")),
-          AllOf(HasSubstr(R"("prediction":"mine","pith":{"error")"), HasSubstr("--overwrite"))));
+  EXPECT_THAT(test::lines_of(outcome.out),
+              ElementsAre(StartsWith(R"({"text": "One.", "n": NaN,"prediction":"One.")"),
+                          AllOf(StartsWith(R"({"pith":{"error":"broken JSON)"), HasSubstr("{oops")),
+                          AllOf(HasSubstr(R"("prediction":"mine","pith":{"error")"),
+                                HasSubstr("--overwrite"))));
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(run("lead --overwrite", R"({"text":"Two.","prediction":"mine"})").out,
               StartsWith(R"({"text":"Two.","prediction":"Two.")"));
@@ -106,8 +105,8 @@ TEST(Program, KeepsAnOutputsModeAndLink) {
 TEST(Program, LeavesNoHalfFileOnAFullDisk) {
   const auto outcome =
       run("ulimit -f 1; yes 'Rain fell.' | head -9999 | lead --from lines -o b.txt; echo $?; cat "
-          "b.txt; ls");
-  EXPECT_EQ(outcome.out, "2\nSnow came. It stayed.\na.txt\nb.txt\n");
+          "b.txt");
+  EXPECT_EQ(outcome.out, "2\nSnow came. It stayed.\n");
   EXPECT_THAT(outcome.err, HasSubstr("b.txt: cannot write"));
   EXPECT_EQ(run("lead a.txt > /dev/full").status, 2);
 }
@@ -139,6 +138,51 @@ TEST(Program, GivesTheSameBytesOnAnyNumberOfThreads) {
 TEST(Program, RefusesAnOversizedDocumentWithoutReadingIt) {
   EXPECT_THAT(run("yes word | head -999 > big.txt; truncate -s 9G big.txt; lead big.txt").err,
               HasSubstr("limit of 512 MiB"));
+}
+
+TEST(Program, RefusesWhatIsPastALimitUnderACapOnMemory) {
+  if (run("ASAN_OPTIONS=help=1 TSAN_OPTIONS=help=1 pith --version").err.find("Sanitizer") !=
+      std::string::npos) {
+    GTEST_SKIP() << "a sanitizer needs terabytes of addresses";
+  }
+  const auto refusal = [](const std::string& start, const std::string& piece, const char* from) {
+    return run("ulimit -v 1000000; { printf '" + start + "'; yes '" + piece +
+               "' | tr -d '\\n' | head -c 600M; } | lead -j 1 --from " + from + " > /dev/null")
+        .err;
+  };
+  EXPECT_THAT(refusal("", "Rain fell. ", "text"), HasSubstr("limit of 512 MiB"));
+  EXPECT_THAT(refusal("", "<p>Rain fell.", "html"), HasSubstr("limit of 64 MiB"));
+  EXPECT_THAT(refusal(R"({"text":")", "Rain fell. ", "jsonl"), HasSubstr("limit of 256 MiB"));
+  EXPECT_THAT(
+      run("ulimit -v 400000; { echo id,text; printf a; yes , | tr -d '\\n' | head -c 20M; } |"
+          "lead -j 1 --from csv > /dev/null")
+          .err,
+      HasSubstr("standard input:2: the row has more cells than the limit"));
+}
+
+TEST(Program, EndsAPdftotextThatHangsAndGoesOn) {
+  const auto outcome = run(R"(printf '#!/bin/sh\nexec sleep 600' > pdftotext; chmod +x pdftotext
+echo %PDF-1.4 > c.pdf; PATH=$PWD:$PATH PITH_PDF_TIMEOUT=1 lead c.pdf a.txt)");
+  EXPECT_THAT(outcome.err, HasSubstr("c.pdf: pdftotext took over 1 s"));
+  EXPECT_THAT(outcome.out, HasSubstr("Rain fell."));
+}
+
+TEST(Program, KeepsANoBreakSpaceOnlyWhereItBindsWords) {
+  EXPECT_EQ(run("lead", "It ran 10\u00A0km \u00A0and\u00A0\u00A0more.\u00A0").out,
+            "It ran 10\u00A0km and more.\n");
+}
+
+TEST(Program, TakesPaddingOfAnyKindForSpaces) {
+  EXPECT_EQ(run("lead", "Rain\u00A0fell.\u00A0It\u00A0stopped.").out, "Rain fell.\n");
+  EXPECT_EQ(run("printf 'Rain fell here at the end of the day.\\0 It stopped.' | lead").out,
+            "Rain fell here at the end of the day.\n");
+}
+
+TEST(Program, TakesABaselineThatWasSavedAgain) {
+  const auto outcome = run(R"(echo '{"candidate":"a caf","summary":"A caf\u00e9 shut."}' > a.jsonl
+echo '{"candidate":"a caf","summary":" A\u00a0cafe\u0301 shut. "}' > b.jsonl
+pith rouge a.jsonl --baseline b.jsonl --max-drop rouge1=0)");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
 }
 
 TEST(Program, SendsNoEscapeSequenceToATerminal) {

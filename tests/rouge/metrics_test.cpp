@@ -8,6 +8,7 @@
 #include <gmock/gmock.h>
 
 #include "pith/rouge.h"
+#include "rouge/seen_ids.h"
 #include "support/support.h"
 
 namespace pith {
@@ -253,7 +254,7 @@ TEST(Rouge, RefusesWhatItCannotScore) {
   EXPECT_THAT(error(pair, {.metrics = {"rouge0"}}), HasSubstr("no metric \"rouge0\""));
   EXPECT_THAT(error(pair, {.beta = NAN}), HasSubstr("`beta`"));
   EXPECT_THAT(error(pair, {.stem = true, .language = "zh"}), HasSubstr("no stemmer"));
-  EXPECT_THAT(error(pair, {.language = "German"}), HasSubstr("two letters"));
+  EXPECT_THAT(error(pair, {.language = "xx"}), HasSubstr("ISO 639-1"));
   EXPECT_THAT(error(pair, {.metrics = {"importance"}}), HasSubstr("give more records"));
   EXPECT_THAT(error({"a"}, {}), HasSubstr("examples[0]: there is no reference"));
   EXPECT_THAT(error({"a"}, {.metrics = {"coverage"}}), HasSubstr("the document has no words"));
@@ -318,6 +319,23 @@ TEST(Information, FollowsPeyrardsDefinitions) {
   for (const char* metric : {"relevance", "informativeness", "importance"}) {
     EXPECT_LT(rows[2].at(metric).value, rows[1].at(metric).value) << metric;
   }
+}
+
+TEST(SeenIds, FindsTheEarliestRepeatHoweverFarApart) {
+  const auto repeat_among = [](const std::map<std::size_t, std::size_t>& repeats) {
+    rouge::SeenIds seen(300);
+    for (std::size_t line = 1; line <= 1000; ++line) {
+      EXPECT_FALSE(
+          seen.add(std::to_string(repeats.contains(line) ? repeats.at(line) : line), line));
+    }
+    EXPECT_EQ(seen.add("999", 1001), 999);
+    const auto repeat = seen.distant_repeat();
+    return repeat ? std::to_string(repeat->first_line) + " " + std::to_string(repeat->line)
+                  : "none";
+  };
+  EXPECT_EQ(repeat_among({}), "none");
+  EXPECT_EQ(repeat_among({{1000, 1}}), "1 1000");
+  EXPECT_EQ(repeat_among({{950, 7}, {601, 600}, {700, 7}}), "600 601");
 }
 
 }  // namespace
