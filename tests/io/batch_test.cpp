@@ -156,6 +156,11 @@ pith generate -m a/b -p Rain --max-new-tokens 3 -o out.txt --resume --revision $
   EXPECT_THAT(err, HasSubstr("the model's commit was \"111"));
 }
 
+TEST_F(Resume, NeedsNoDefaultModelThatTheRunDoesNot) {
+  expect_success(R"(unset PITH_MODEL; echo '今天下雨了。河水涨得很高。桥已经关闭了。' > rain.txt
+HF_HUB_CACHE=$PWD/hub pith summarize --offline rain.txt -o out.txt --resume; grep -q 下雨 out.txt)");
+}
+
 TEST_F(Resume, ReusesTheSeedThatWasDrawn) {
   expect_success(R"(sample="pith generate --temperature 0.9 --max-new-tokens 6 in.jsonl"
 status 2 full 8 $sample -o out.jsonl

@@ -17,6 +17,8 @@ from common import PITH, ROOT, Command, best_seconds, format_records, measure, r
 
 MODEL = "google-t5/t5-small"
 SAMPLING = ["-m", MODEL, "--precision", "int8", "--top-p", "0.9", "--seed", "1"]
+# A model that may write so few tokens gives a warning for most records.
+UNHEARD = ["sh", "-c", 'exec "$@" 2> /dev/null', "sh"]
 
 
 def write_news(path: Path, count: int, most_words: int) -> Path:
@@ -34,33 +36,35 @@ def write_news(path: Path, count: int, most_words: int) -> Path:
 
 def kill_and_resume(command: Command, folder: Path) -> str:
     whole, out = folder / "whole.jsonl", folder / "out.jsonl"
-    seconds = best_seconds([PITH, *command, "-q", "-o", whole], 2)
+    name, command = command[0], [*UNHEARD, PITH, *command]
+    seconds = best_seconds([*command, "-o", whole], 2)
     moments = random.Random(1)
     kills = midway = same = 0
     while kills < 50:
         out.unlink(missing_ok=True)
-        run = subprocess.Popen([PITH, *command, "-q", "-o", out])
+        run = subprocess.Popen([*command, "-o", out])
         time.sleep(moments.uniform(0, seconds))
         run.kill()
         if run.wait() != -signal.SIGKILL:
             continue
         kills += 1
         midway += Path(f"{out}.partial").exists()
-        subprocess.run([PITH, *command, "-q", "-o", out, "--resume"], check=True)
+        subprocess.run([*command, "-o", out, "--resume"], check=True)
         same += out.read_bytes() == whole.read_bytes()
     if same < kills:
-        sys.exit(f"{command[0]}: {kills - same} resumed runs gave other bytes")
-    return f"| `{command[0]}` | {kills} | {midway} | {same} |"
+        sys.exit(f"{name}: {kills - same} resumed runs gave other bytes")
+    return f"| `{name}` | {kills} | {midway} | {same} |"
 
 
 def kills(folder: Path) -> None:
     print("| Command | Kills | With answers saved | Same bytes |")
     many = write_news(folder / "many.jsonl", 2000, 200)
-    few = write_news(folder / "few.jsonl", 80, 24)
+    few = write_news(folder / "few.jsonl", 150, 24)
     commands: list[Command] = [
         ["extract", many],
         ["check", "--no-model", many],
-        ["summarize", *SAMPLING, "--max-new-tokens", "6", few],
+        ["generate", *SAMPLING, "--max-new-tokens", "3", few],
+        ["summarize", *SAMPLING, "--max-new-tokens", "12", few],
     ]
     for command in commands:
         print(kill_and_resume(command, folder), flush=True)
@@ -82,7 +86,7 @@ def write_distinct(path: Path, count: int) -> Path:
 def memory(folder: Path) -> None:
     def row(command: list[str], sizes: dict[int, Path]) -> None:
         peaks = [
-            f"{count:,}: {measure([PITH, *command, '-q', '-j', '2', path]).peak_mb:.0f} MB"
+            f"{count:,}: {measure([*UNHEARD, PITH, *command, '-j', '2', path]).peak_mb:.0f} MB"
             for count, path in sizes.items()
         ]
         print(" ".join(command), *peaks, sep=" | ", flush=True)

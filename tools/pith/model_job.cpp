@@ -22,6 +22,16 @@ ModelOptions on_threads(ModelOptions options, int threads) {
   return options;
 }
 
+/// A model that is out of reach is no error until a record needs it.
+std::pair<std::string, std::string> identity_of(const ModelSource& source) {
+  try {
+    const hub::ModelFiles files(source);
+    return {files.name(), files.commit()};
+  } catch (const Error&) {
+    return {source.name, "unknown"};
+  }
+}
+
 }  // namespace
 
 void write_model(io::JsonWriter& json, const Model& model) {
@@ -59,8 +69,8 @@ ModelJob::ModelJob(const JobOptions& job, ModelOptions model, DecodingOptions& d
   if (!defer_loading) {
     depend_on_model(job_, "the model", this->model().name(), this->model().commit());
   } else if (job_.output().is_resumable()) {
-    const hub::ModelFiles files(model_options_.source);
-    depend_on_model(job_, "the model", files.name(), files.commit());
+    const auto [name, commit] = identity_of(model_options_.source);
+    depend_on_model(job_, "the model", name, commit);
   }
   decoding.seed = job_.output().settle_seed(decoding.seed);
 }
