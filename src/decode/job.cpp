@@ -26,19 +26,14 @@ Job::Job(const model::Transformer& model, Task task)
     : task_(std::move(task)), context_(model, std::move(task_.input)) {
   const Settings& settings = *task_.settings;
   const std::span<const Token> input = context_.input();
+  // A summary is short beside its document, but a short prompt may be continued at length.
+  const std::size_t written = settings.continues_input ? settings.max_new_tokens / 2 : 0;
   if (settings.beams > 1) searches_.push_back({make_beam_search(settings, input)});
   for (int sample = 0; settings.beams == 1 && sample < settings.results; ++sample) {
     searches_.push_back({make_single_search(settings, input, random_stream(task_, input, sample))});
   }
   for (Searching& searching : searches_) searching.search->start();
-}
-
-std::size_t Job::bytes() const {
-  const Settings& settings = *task_.settings;
-  // A summary is short beside its document, but a short prompt may be continued at length.
-  const std::size_t written =
-      settings.continues_input ? searches_.size() * settings.max_new_tokens / 2 : 0;
-  return context_.bytes() + written * context_.token_bytes();
+  bytes_ = context_.bytes() + searches_.size() * written * model.token_floats() * sizeof(float);
 }
 
 bool Job::is_over() const {

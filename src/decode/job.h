@@ -20,7 +20,7 @@ class Job {
   /// The rows that it needs in a pass, without drafts.
   std::size_t rows() const { return searches_.size() * task_.settings->beams; }
   /// About how much memory its keys and values take while it runs.
-  std::size_t bytes() const;
+  std::size_t bytes() const { return bytes_; }
   bool is_over() const;
 
   /// Adds its queries for the next pass, whose logits start at `first_row`, and returns the row
@@ -52,6 +52,7 @@ class Job {
 
   Task task_;
   model::Context context_;
+  std::size_t bytes_ = 0;
   std::vector<Searching> searches_;
   std::vector<std::span<float>> gathered_;
   std::optional<Error> error_;

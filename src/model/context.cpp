@@ -9,8 +9,8 @@ Context::Context(const Transformer& model, std::vector<Token> input)
       tokens_(static_cast<int>(input_.size()) - (model.architecture.decoder_only() ? 1 : 0)),
       format_(model.memory_format),
       layers_(model.decoder.layers.size()),
-      layer_bytes_(kernels::KeyValues{nullptr, format_, tokens_}.bytes(model.decoder.shape.heads)),
-      written_(layers_ * 2 * model.decoder.shape.heads.key_width()) {}
+      layer_bytes_(kernels::KeyValues{nullptr, format_, tokens_}.bytes(model.decoder.shape.heads)) {
+}
 
 kernels::KeyValues Context::memory(std::size_t layer) const {
   return {memory_.data() + layer * layer_bytes_, format_, tokens_};

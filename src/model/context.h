@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -20,8 +21,6 @@ class Context {
   std::span<const Token> input() const { return input_; }
   /// The size of the input's keys and values.
   std::size_t bytes() const { return layer_bytes_ * layers_; }
-  /// What each written token adds.
-  std::size_t token_bytes() const { return written_.slot_bytes(); }
 
  private:
   friend class Forward;
@@ -34,7 +33,7 @@ class Context {
   std::size_t layers_;
   std::size_t layer_bytes_;
   kernels::Buffer memory_;
-  TokenTree written_;
+  std::unique_ptr<TokenTree> written_;  // From when the input is read.
 };
 
 }  // namespace pith::model

@@ -150,6 +150,7 @@ void Forward::plan(std::span<Context* const> contexts) {
       spare_memory_.pop_back();
     }
     context->memory_.resize(std::max<std::size_t>(context->bytes(), 1));
+    context->written_ = std::make_unique<TokenTree>(slot_pool_);
   }
 }
 
@@ -173,7 +174,7 @@ void Forward::plan(std::span<const Query> queries) {
     }
     const int before = model_.architecture.decoder_only() ? query.context->tokens_ : 0;
     const std::size_t start = slots_.size();
-    const std::size_t known = query.context->written_.walk(query.tokens, query.scored, slots_);
+    const std::size_t known = query.context->written_->walk(query.tokens, query.scored, slots_);
     for (std::size_t index = known; index < query.tokens.size(); ++index) {
       if (index + query.scored >= query.tokens.size()) {
         scored_rows_.push_back(static_cast<int>(tokens_.size()));
@@ -184,7 +185,7 @@ void Forward::plan(std::span<const Query> queries) {
       ++segments_.back().rows;
     }
   }
-  for (Context* context : contexts_) context->written_.prune();
+  for (Context* context : contexts_) context->written_->prune();
 }
 
 kernels::Rows Forward::embed(const Stack& stack) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -22,7 +23,10 @@ struct Query {
 /// with no padding.
 class Forward {
  public:
-  Forward(const Transformer& model, ThreadPool& pool) : model_(model), kernels_(pool) {}
+  Forward(const Transformer& model, ThreadPool& pool)
+      : model_(model),
+        kernels_(pool),
+        slot_pool_(std::make_shared<SlotPool>(model.token_floats())) {}
 
   /// Reads the inputs, and leaves each context ready to decode. Returns the rows it computed.
   std::size_t encode(std::span<Context* const> contexts);
@@ -63,6 +67,7 @@ class Forward {
 
   const Transformer& model_;
   kernels::Kernels kernels_;
+  std::shared_ptr<SlotPool> slot_pool_;
 
   // The rows of this pass.
   std::vector<Token> tokens_;

@@ -5,6 +5,12 @@
 
 namespace pith::model {
 
+TokenTree::~TokenTree() {
+  for (const std::vector<Node>& level : levels_) {
+    for (const Node& node : level) pool_->give_back(node.slot);
+  }
+}
+
 std::size_t TokenTree::walk(std::span<const Token> tokens, std::size_t fresh,
                             std::vector<float*>& path) {
   levels_.resize(std::max(levels_.size(), tokens.size()));
@@ -21,7 +27,7 @@ std::size_t TokenTree::walk(std::span<const Token> tokens, std::size_t fresh,
     if (node != level.end()) {
       ++filled;
     } else {
-      node = level.insert(node, {parent, tokens[depth], true, take_slot()});
+      node = level.insert(node, {parent, tokens[depth], true, pool_->take()});
     }
     node->visited = true;
     parent = path.emplace_back(node->slot);
@@ -32,19 +38,21 @@ std::size_t TokenTree::walk(std::span<const Token> tokens, std::size_t fresh,
 void TokenTree::prune() {
   for (std::vector<Node>& level : levels_) {
     std::erase_if(level, [&](const Node& node) {
-      if (!node.visited) free_slots_.push_back(node.slot);
+      if (!node.visited) pool_->give_back(node.slot);
       return !node.visited;
     });
     for (Node& node : level) node.visited = false;
   }
 }
 
-float* TokenTree::take_slot() {
+float* SlotPool::take() {
   if (free_slots_.empty()) {
     // Kernels may read past a slot's end. The gap also spreads slots over the cache's sets.
     const std::size_t stride = kernels::round_up(slot_floats_, 64) + 16;
     const kernels::Buffer& block = blocks_.emplace_back(64 * stride * sizeof(float));
-    for (std::size_t slot = block.size() / sizeof(float) / stride; slot-- > 0;) {
+    const std::size_t slots = block.size() / sizeof(float) / stride;
+    free_slots_.reserve(blocks_.size() * slots);  // So that giving back cannot fail.
+    for (std::size_t slot = slots; slot-- > 0;) {
       free_slots_.push_back(block.data<float>() + slot * stride);
     }
   }

@@ -73,6 +73,11 @@ struct Transformer {
   Transformer(const Architecture& shape, const checkpoint::Weights& weights, bool int8,
               const std::filesystem::path& cache_folder, ThreadPool& pool);
 
+  /// The keys and values that each written token adds.
+  std::size_t token_floats() const {
+    return decoder.layers.size() * 2 * decoder.shape.heads.key_width();
+  }
+
   Architecture architecture;
   Stack encoder;
   Stack decoder;

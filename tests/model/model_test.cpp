@@ -52,7 +52,7 @@ TEST(RelativePositions, BucketsStartWhereTransformersStartsThem) {
 }
 
 TEST(TokenTree, SharesPrefixesAndReusesDeadSlots) {
-  TokenTree tree(4);
+  TokenTree tree(std::make_shared<SlotPool>(4));
   std::vector<float*> first;
   std::vector<float*> second;
   std::vector<float*> third;
@@ -63,6 +63,15 @@ TEST(TokenTree, SharesPrefixesAndReusesDeadSlots) {
   tree.prune();
   EXPECT_EQ(tree.walk({{0, 5, 7, 8, 9}}, 1, third), 4);
   EXPECT_EQ(third.back(), first.back());
+}
+
+TEST(TokenTree, LeavesItsSlotsToTheNextDocument) {
+  const auto pool = std::make_shared<SlotPool>(4);
+  std::vector<float*> first;
+  std::vector<float*> second;
+  TokenTree(pool).walk({{0, 5}}, 1, first);
+  TokenTree(pool).walk({{3, 4}}, 1, second);
+  EXPECT_THAT(second, testing::UnorderedElementsAreArray(first));
 }
 
 TEST(Forward, AShortInputsLogitsIgnoreALongNeighbour) {
