@@ -26,7 +26,7 @@ foreach(settings IN LISTS folder_settings)
 endforeach()
 
 if(PITH_INSTALL)
-  include(${PROJECT_SOURCE_DIR}/cmake/linked_libraries.cmake)
+  include(${PROJECT_SOURCE_DIR}/scripts/cmake/linked_libraries.cmake)
   pith_linked_libraries(pith_internals libraries)
   set(PITH_LINKED_LIBRARIES ${libraries} PARENT_SCOPE)
 endif()

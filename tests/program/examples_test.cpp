@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "hub/mock_hub.h"
+#include "io/ascii.h"
 #include "program/manual.h"
 
 namespace pith::test {
@@ -27,15 +28,20 @@ export GITHUB_ACTIONS=
 pith() { command pith "$@" || [[ $? == 1 ]]; }
 )";
 
-/// A hub on which every name is a tiny model of the right kind.
+/// The tiny model that stands for a hub name.
+std::string fixture_for(const std::string& name) {
+  if (name.find("mnli") != io::npos) return "entailment/classifier";
+  if (name.find("flan") != io::npos) return "entailment/question";
+  if (name.find("mbart-large-50") != io::npos) return "models/mbart50";
+  for (const std::string family : {"smollm2", "qwen3", "qwen2", "gpt2", "pegasus", "mt5", "bart"}) {
+    if (name.find(family) != io::npos) return "models/" + family;
+  }
+  return "models/t5";
+}
+
 HttpReply tiny_model_file(const std::string& path) {
-  const auto names = [&](const char* part) { return path.find(part) != std::string::npos; };
-  const fs::path file = source_path("tests/fixtures") /
-                        (names("mnli")   ? "entailment/classifier"
-                         : names("bart") ? "models/bart"
-                         : names("flan") ? "entailment/question"
-                                         : "models/t5") /
-                        fs::path(path).filename();
+  const fs::path file =
+      source_path("tests/fixtures") / fixture_for(io::to_lower(path)) / fs::path(path).filename();
   HttpReply reply{200, {{"X-Repo-Commit", std::string(40, 'a')}}};
   if (fs::exists(file)) {
     reply.body = read_file(file);

@@ -32,7 +32,7 @@ install(TARGETS pith EXPORT pith-targets COMPONENT library
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/pith TYPE INCLUDE COMPONENT library)
 install(EXPORT pith-targets NAMESPACE pith:: DESTINATION ${config_folder} COMPONENT library)
-configure_file(cmake/pith-config.cmake.in package/pith-config.cmake @ONLY)
+configure_file(scripts/cmake/pith-config.cmake.in package/pith-config.cmake @ONLY)
 write_basic_package_version_file(package/pith-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES
   ${PROJECT_BINARY_DIR}/package/pith-config.cmake
