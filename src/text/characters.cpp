@@ -9,6 +9,7 @@
 #include <unicode/uscript.h>
 
 #include "pith/error.h"
+#include "text/normalization.h"
 #include "text/utf8.h"
 
 namespace pith {
@@ -89,12 +90,7 @@ std::string replace_all(std::string_view text, std::string_view pattern,
 }
 
 std::string fold_text(std::string_view text) {
-  std::string folded;
-  icu::StringByteSink<std::string> sink(&folded);
-  UErrorCode status = U_ZERO_ERROR;
-  folder().normalizeUTF8(0, {text.data(), static_cast<std::int32_t>(text.size())}, sink, nullptr,
-                         status);
-  return folded;
+  return text::normalized(text, icu::Normalizer2::getNFKCCasefoldInstance);
 }
 
 }  // namespace pith

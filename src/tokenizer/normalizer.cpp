@@ -3,26 +3,16 @@
 #include <algorithm>
 #include <array>
 
-#include <unicode/bytestream.h>
-#include <unicode/normalizer2.h>
 #include <unicode/uniset.h>
 
 #include "io/ascii.h"
-#include "pith/error.h"
+#include "text/normalization.h"
 #include "tokenizer/characters.h"
 
 namespace pith::tokenizer {
 namespace {
 
-std::string normalized(std::string_view text, const icu::Normalizer2* (*form)(UErrorCode&)) {
-  std::string result;
-  icu::StringByteSink<std::string> sink(&result);
-  UErrorCode status = U_ZERO_ERROR;
-  const icu::Normalizer2* normalizer = form(status);
-  if (normalizer != nullptr) normalizer->normalizeUTF8(0, text, sink, nullptr, status);
-  if (U_FAILURE(status) != 0) throw Error(std::string("cannot normalize: ") + u_errorName(status));
-  return result;
-}
+using text::normalized;
 
 const icu::Normalizer2* nfc_of_unicode_9(UErrorCode& status) {
   const icu::Normalizer2* nfc = icu::Normalizer2::getNFCInstance(status);

@@ -124,7 +124,8 @@ class WordPieceTokenizer final : public Pipeline {
     for (const std::string_view& piece : pieces) {
       std::string part(piece);
       if (&piece != pieces.data()) {
-        part = piece.starts_with(continuation) ? part.substr(continuation.size()) : " " + part;
+        const bool continues = piece.starts_with(continuation);
+        part.replace(0, continues ? continuation.size() : 0, continues ? "" : " ");
       }
       for (const auto& [from, to] : piece_repairs) {
         if (part.find(from) != io::npos) part = replace_all(part, from, to);
