@@ -94,7 +94,7 @@ ADDED = [
 ]
 
 
-# Pairs that one way of splitting into words allows and another forbids. Ġ is a space, Ċ a line feed.
+# Pairs that one split into words allows and another forbids. Ġ is a space, Ċ a line feed.
 TELLING_MERGES = [
     "1 2",
     "12 1",

@@ -25,9 +25,6 @@ class MarkedWordTokenizer final : public Pipeline {
     const auto is_inside_word = [&](UChar32 code) {
       return code != word_mark_code && (drop_white_space_ ? !is_white_space(code) : code != ' ');
     };
-    // "</s>" is a piece like any other, so to stay text it must be spelled without it.
-    const auto banned = special == SpecialText::text ? special_flags() : std::span<const char>();
-    std::vector<Unigram::Path> paths;
     std::string word;
     for (std::size_t offset = 0; offset < text.size();) {
       const Character first = character_at(text, offset);
@@ -36,7 +33,21 @@ class MarkedWordTokenizer final : public Pipeline {
       if (drop_white_space_ && is_white_space(first.code)) continue;
       offset = skip(text, offset, is_inside_word);
       word.assign(word_mark).append(text.substr(begin, offset - begin));
-      unigram_.encode(word, banned, paths, ids);
+      encode_word(word, special, ids);
+    }
+  }
+
+  void encode_word(std::string_view word, SpecialText special, std::vector<Token>& ids) const {
+    for (const Token id : unigram_.encode(word)) {
+      // "</s>" is a piece like any other, so to stay text it is spelled in two parts.
+      const std::string_view piece = vocabulary().pieces[id];
+      if (special == SpecialText::token || special_flags()[id] == 0 || id == unknown_ ||
+          character_at(piece, 0).size == piece.size()) {
+        ids.push_back(id);
+        continue;
+      }
+      encode_word(piece.substr(0, character_at(piece, 0).size), special, ids);
+      encode_word(piece.substr(character_at(piece, 0).size), special, ids);
     }
   }
 

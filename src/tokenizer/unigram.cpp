@@ -1,50 +1,75 @@
 #include "tokenizer/unigram.h"
 
 #include <algorithm>
+#include <cmath>
+#include <string>
+#include <unordered_set>
 
 #include <fmt/core.h>
+#include <protozero/pbf_writer.hpp>
 
 #include "pith/error.h"
-#include "tokenizer/characters.h"
+
+// Field numbers are those of SentencePiece's sentencepiece_model.proto.
 
 namespace pith::tokenizer {
+namespace {
 
-Unigram::Unigram(const Vocabulary& vocabulary, Token unknown)
-    : pieces_(vocabulary.pieces), scores_(vocabulary.scores), unknown_(unknown) {
-  if (scores_.size() <= static_cast<std::size_t>(unknown)) {
-    throw Error(fmt::format("found {} pieces, and none for unknown text", scores_.size()));
+enum class PieceType { normal = 1, unknown = 2, control = 3 };
+
+/// SentencePiece refuses a piece that is there twice. In transformers the last one counts.
+std::vector<std::string_view> without_repeats(std::vector<std::string_view> pieces) {
+  std::unordered_set<std::string_view> seen;
+  for (auto piece = pieces.rbegin(); piece != pieces.rend(); ++piece) {
+    if (!seen.insert(*piece).second) *piece = {};
   }
-  unknown_score_ = std::ranges::min(scores_) - 10;
+  return pieces;
 }
 
-void Unigram::encode(std::string_view word, std::span<const char> banned, std::vector<Path>& paths,
-                     std::vector<Token>& ids) const {
-  paths.assign(word.size() + 1, {});
-  for (std::size_t start = 0; start < word.size();) {
-    const auto extend = [&](Token piece, std::size_t size, double piece_score) {
-      const double score = paths[start].score + piece_score;
-      Path& path = paths[start + size];
-      if (path.last_size == 0 || score > path.score) {
-        path = {score, piece, static_cast<std::uint32_t>(size)};
-      }
-    };
-    const std::size_t character_size = character_at(word, start).size;
-    bool known = false;
-    pieces_.for_each_prefix(word.substr(start), [&](Token piece, std::size_t size) {
-      if (!banned.empty() && banned[piece] != 0) return;
-      extend(piece, size, scores_[piece]);
-      known |= size == character_size;
-    });
-    if (!known) extend(unknown_, character_size, unknown_score_);
-    start += character_size;
+std::string serialized_model(std::span<const std::string_view> pieces,
+                             std::span<const double> scores, Token unknown) {
+  std::string bytes;
+  protozero::pbf_writer model(bytes);
+  for (std::size_t id = 0; id < scores.size(); ++id) {
+    const std::string_view text = pieces[id];
+    const PieceType type = static_cast<Token>(id) == unknown ? PieceType::unknown
+                           : text.empty()                    ? PieceType::control
+                                                             : PieceType::normal;
+    protozero::pbf_writer piece(model, 1);
+    // No word holds a space, so these names match none.
+    piece.add_string(1, type == PieceType::normal ? std::string(text) : fmt::format(" {}", id));
+    // On this grid, float sums up to 1,024 are exact, so equal splits tie as in transformers.
+    piece.add_float(2, static_cast<float>(std::round(scores[id] * 0x1p14) / 0x1p14));
+    piece.add_enum(3, static_cast<int>(type));
   }
+  protozero::pbf_writer normalizer(model, 3);
+  for (const int step_that_changes_spaces : {3, 4, 5}) {
+    normalizer.add_bool(step_that_changes_spaces, false);
+  }
+  normalizer.commit();
+  return bytes;
+}
 
-  const std::size_t first = ids.size();
-  for (std::size_t end = word.size(); end > 0; end -= paths[end].last_size) {
-    const bool fused = paths[end].last == unknown_ && ids.size() > first && ids.back() == unknown_;
-    if (!fused) ids.push_back(paths[end].last);
+}  // namespace
+
+Unigram::Unigram(const Vocabulary& vocabulary, Token unknown) {
+  if (!std::ranges::all_of(vocabulary.scores,
+                           [](double score) { return std::abs(score) < 1e30; })) {
+    throw Error("found a piece whose score is not a log-probability");
   }
-  std::reverse(ids.begin() + static_cast<std::ptrdiff_t>(first), ids.end());
+  const auto load = [&](std::span<const std::string_view> pieces) {
+    return processor_.LoadFromSerializedProto(serialized_model(pieces, vocabulary.scores, unknown));
+  };
+  if (load(vocabulary.pieces).ok()) return;
+  const auto status = load(without_repeats(vocabulary.pieces));
+  if (!status.ok()) throw Error(std::string("unusable pieces: ") + status.error_message());
+}
+
+std::vector<Token> Unigram::encode(std::string_view word) const {
+  std::vector<Token> ids;
+  const auto status = processor_.Encode(word, &ids);
+  if (!status.ok()) throw Error(std::string("cannot tokenize: ") + status.error_message());
+  return ids;
 }
 
 }  // namespace pith::tokenizer

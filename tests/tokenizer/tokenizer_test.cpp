@@ -9,6 +9,7 @@
 #include "support/support.h"
 #include "tokenizer/byte_pairs.h"
 #include "tokenizer/chat_format.h"
+#include "tokenizer/normalizer.h"
 
 namespace pith::tokenizer {
 namespace {
@@ -170,6 +171,21 @@ TEST_P(EveryLayout, ADocumentsAccentsMayBeComposedOrNot) {
             tokenizer->encode("caf\u00e9 \u00fcber", SpecialText::text));
 }
 
+TEST(Tokenizer, ALongTextIsComposedInPartsThatCutOnlyAnEndlessRunOfMarks) {
+  std::string apart;
+  std::string joined;
+  std::string marks;
+  for (int count = 0; count < 2000; ++count) {
+    apart += std::string(count % 3, ' ') + "e\u0302\u0323\u1100\u1161";
+    joined += std::string(count % 3, ' ') + "\u1ec7\uac00";
+    marks += "\u0301\u0323";
+  }
+  EXPECT_EQ(composed(apart), joined);
+  // Sorted as a whole, every dot below would come before the first acute.
+  EXPECT_LT(composed(marks).find("\u0301"), 1024);
+  EXPECT_EQ(composed(marks).size(), marks.size());
+}
+
 TEST(Tokenizer, ByteLevelTextComesBackAsItWas) {
   const std::string text = "  Tiếng Việt\r\n東京 </s> 😀 it's\t ";
   const auto tokenizer = Copy("bart", {"tokenizer.json"}).load();
@@ -265,6 +281,13 @@ TEST(Tokenizer, XlmRobertaHasMBartsPiecesInRobertasFrame) {
   ids.insert(ids.begin(), 0);
   const auto text = row.at("text").get<std::string>();
   EXPECT_EQ(tokenizer->frame(tokenizer->encode(text, SpecialText::token)), ids);
+}
+
+TEST(Tokenizer, OfAPieceThatIsThereTwiceTheLastCounts) {
+  const Copy copy("t5", {});
+  copy.write("tokenizer.json", R"({"added_tokens": [], "model": {"vocab":
+      [["<pad>", 0], ["</s>", 0], ["<unk>", 0], ["▁a", -1], ["▁a", -2]]}})");
+  EXPECT_THAT(copy.load()->encode("a", SpecialText::token), testing::ElementsAre(4));
 }
 
 TEST(Tokenizer, TheKindIsFoundWhereNoClassOrAWrongOneIsNamed) {
