@@ -92,13 +92,13 @@ std::optional<Answer> EarlierRun::recall(std::uint64_t input, const Record& reco
     }
     mended_ = mended_ || entry->input != input;
     if (complete_) return Answer{input, false, {}, std::move(entry->memo)};
+    if (!answers_) return std::nullopt;
     const std::string_view bytes = answers_->take(entry->size);
     if (JournalEntry::checksum_of(bytes, entry->memo) == entry->checksum) {
       return Answer{input, entry->failed, std::string(bytes), std::move(entry->memo)};
     }
-    // The answer was cut short, or never reached the disk.
-    entries_.reset();
-    finished_ = false;
+    answers_.reset();  // They were cut short, never reached the disk, or became a table.
+    return std::nullopt;
   }
   if (finished_ && !mended_) refuse(fmt::format("the input has grown by {}", record.place()));
   if (input_changed_ && !mended_) refuse("the input has changed");

@@ -54,7 +54,7 @@ class EarlierRun {
   std::optional<FileDescriptor> output_;
   std::optional<FileDescriptor> partial_;
   std::optional<JournalHeader> header_;
-  std::optional<FileCursor> entries_;  // Until the last usable one.
+  std::optional<FileCursor> entries_;  // Each until its last usable one.
   std::optional<FileCursor> answers_;
   bool finished_ = false;
   bool complete_ = false;

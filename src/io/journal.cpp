@@ -79,7 +79,8 @@ void JournalEntry::append_line(std::string& lines) const {
 }
 
 std::optional<JournalEntry> JournalEntry::parse(std::string_view line) {
-  if (!line.ends_with('\n')) return std::nullopt;
+  // After a power cut, zero bytes may stand for a stretch of lines.
+  if (!line.ends_with('\n') || line.find('\0') != npos) return std::nullopt;
   line.remove_suffix(1);
   JournalEntry entry;
   if (!take_outcome(line, entry.failed) || !take_number(line, entry.input, 16) ||

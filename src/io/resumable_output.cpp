@@ -80,12 +80,14 @@ void ResumableOutput::open_answers(bool in_place) {
   }
 }
 
-void ResumableOutput::write(const FileDescriptor& file, std::string_view bytes) const {
+void ResumableOutput::write(const FileDescriptor& file, std::string_view bytes) {
   try {
     file.write(bytes);
   } catch (const Error&) {
     const Error error = system_error(files_.output, "write");
-    throw live_ ? Error(error.problem(), "once that is mended, `resume` goes on from here") : error;
+    if (!live_ && earlier_ && earlier_->is_doubted()) throw Error(error);
+    files_.leave_journal();
+    throw Error(error.problem(), "once that is mended, `resume` goes on from here");
   }
 }
 

@@ -50,7 +50,7 @@ class ResumableOutput {
   void go_live();
   void assemble(const FileDescriptor& answers) const;
   FileDescriptor complete();
-  void write(const FileDescriptor& file, std::string_view bytes) const;
+  void write(const FileDescriptor& file, std::string_view bytes);
 
   const Renderer& renderer_;
   RunFiles files_;

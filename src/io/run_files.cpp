@@ -66,6 +66,7 @@ void RunFiles::lock_journal() {
 RunFiles::~RunFiles() {
   for (const fs::path* draft : {&output_draft, &partial_draft, &journal_draft})
     ::unlink(draft->c_str());
+  if (had_journal_ || leaves_journal_) return;
   if (is_at(*lock_, journal) && ::lseek(lock_->get(), 0, SEEK_END) == 0) ::unlink(journal.c_str());
 }
 

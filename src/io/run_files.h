@@ -32,6 +32,9 @@ class RunFiles {
   /// Whether there was one, if only an empty one from a run that was killed at its start.
   bool had_journal() const { return had_journal_; }
 
+  /// Leaves even an empty journal, which says that the output was about to be replaced.
+  void leave_journal() { leaves_journal_ = true; }
+
   /// A new file, open to read and write, that is no less private than the output.
   FileDescriptor create(const std::filesystem::path& path) const;
   void rename(const std::filesystem::path& from, const std::filesystem::path& to) const;
@@ -40,6 +43,7 @@ class RunFiles {
   void lock_journal();
 
   bool had_journal_ = false;
+  bool leaves_journal_ = false;
   std::optional<FileDescriptor> lock_;
 };
 

@@ -99,6 +99,19 @@ cmp out whole; test ! -e out.partial)",
   }
 }
 
+TEST_F(Resume, GoesOnThoughTheDiskWasFullFromTheStart) {
+  expect_success(R"(echo old > out.jsonl; status 2 full 0 pith extract in.jsonl -o out.jsonl
+pith extract in.jsonl -o out.jsonl --resume; pith extract in.jsonl | cmp - out.jsonl)");
+}
+
+TEST_F(Resume, TakesAMendedRecordAfterAShortRun) {
+  expect_success(R"(for to in jsonl csv text; do
+  sed 7s/text/txet/ in.jsonl > edited.jsonl; status 2 pith extract edited.jsonl -o out.$to --to $to
+  cp in.jsonl edited.jsonl; pith extract edited.jsonl -o out.$to --to $to --resume
+  pith extract in.jsonl --to $to | cmp - out.$to
+done)");
+}
+
 TEST_F(Resume, DoesNoWorkTwice) {
   // pdftotext stands in for the work, and counts its calls.
   folder.write("bin/pdftotext", R"(#!/bin/sh

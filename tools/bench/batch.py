@@ -16,6 +16,7 @@ from pathlib import Path
 from common import PITH, ROOT, Command, best_seconds, format_records, measure, read_data
 
 MODEL = "google-t5/t5-small"
+TINY_MODEL = ROOT / "tests" / "fixtures" / "models" / "t5"
 SAMPLING = ["-m", MODEL, "--precision", "int8", "--top-p", "0.9", "--seed", "1"]
 # A model that may write so few tokens gives a warning for most records.
 UNHEARD = ["sh", "-c", 'exec "$@" 2> /dev/null', "sh"]
@@ -59,11 +60,23 @@ def kill_and_resume(command: Command, folder: Path) -> str:
 def kills(folder: Path) -> None:
     print("| Command | Kills | With answers saved | Same bytes |")
     many = write_news(folder / "many.jsonl", 2000, 200)
+    short = write_news(folder / "short.jsonl", 2000, 12)
     few = write_news(folder / "few.jsonl", 150, 24)
     commands: list[Command] = [
         ["extract", many],
         ["check", "--no-model", many],
-        ["generate", *SAMPLING, "--max-new-tokens", "3", few],
+        [
+            "generate",
+            "-m",
+            TINY_MODEL,
+            "--top-p",
+            "0.9",
+            "--seed",
+            "1",
+            "--max-new-tokens",
+            "20",
+            short,
+        ],
         ["summarize", *SAMPLING, "--max-new-tokens", "12", few],
     ]
     for command in commands:

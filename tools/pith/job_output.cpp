@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include "interruption.h"
 #include "io/fingerprint.h"
@@ -35,6 +36,7 @@ JobOutput::JobOutput(const JobOptions& options, std::vector<std::string> inputs,
   const std::string partial = files.partial.string();
   advice_ = message_line(fmt::format(
       "note: the answers so far are in {}; the same command with --resume goes on", partial));
+  if (::isatty(STDERR_FILENO) == 1) advice_ = '\n' + advice_;  // After the progress and the "^C".
   if (options.settings) header_.settings = options.settings();
   depend_on("pith's version", PITH_VERSION);
   depend_on("the output format", std::string(io::name_of(renderer_.options().to)));
