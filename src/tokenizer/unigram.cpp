@@ -17,6 +17,16 @@ namespace {
 
 enum class PieceType { normal = 1, unknown = 2, control = 3 };
 
+/// SentencePiece indexes pieces as C strings, and recurses once for each byte.
+bool can_match(std::string_view piece) {
+  constexpr std::size_t longest = 4096;
+  if (piece.size() > longest) {
+    throw Error(
+        fmt::format("found a piece of {} bytes, expected at most {}", piece.size(), longest));
+  }
+  return !piece.empty() && piece.find('\0') == std::string_view::npos;
+}
+
 /// SentencePiece refuses a piece that is there twice. In transformers the last one counts.
 std::vector<std::string_view> without_repeats(std::vector<std::string_view> pieces) {
   std::unordered_set<std::string_view> seen;
@@ -33,7 +43,7 @@ std::string serialized_model(std::span<const std::string_view> pieces,
   for (std::size_t id = 0; id < scores.size(); ++id) {
     const std::string_view text = pieces[id];
     const PieceType type = static_cast<Token>(id) == unknown ? PieceType::unknown
-                           : text.empty()                    ? PieceType::control
+                           : !can_match(text)                ? PieceType::control
                                                              : PieceType::normal;
     protozero::pbf_writer piece(model, 1);
     // No word holds a space, so these names match none.

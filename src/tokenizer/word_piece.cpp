@@ -125,7 +125,8 @@ class WordPieceTokenizer final : public Pipeline {
       std::string part(piece);
       if (&piece != pieces.data()) {
         const bool continues = piece.starts_with(continuation);
-        part.replace(0, continues ? continuation.size() : 0, continues ? "" : " ");
+        part = std::string(continues ? 0 : 1, ' ')
+                   .append(piece.substr(continues ? continuation.size() : 0));
       }
       for (const auto& [from, to] : piece_repairs) {
         if (part.find(from) != io::npos) part = replace_all(part, from, to);

@@ -290,6 +290,22 @@ TEST(Tokenizer, OfAPieceThatIsThereTwiceTheLastCounts) {
   EXPECT_THAT(copy.load()->encode("a", SpecialText::token), testing::ElementsAre(4));
 }
 
+TEST(Tokenizer, PiecesThatSentencePieceCannotIndexDoNotReachIt) {
+  const Copy copy("t5", {});
+  const auto write = [&](const std::string& piece) {
+    copy.write("tokenizer.json",
+               R"({"added_tokens": [], "model": {"vocab": [["<pad>", 0], ["</s>", 0],
+        ["<unk>", 0], ["▁a", -9], [")" +
+                   piece + R"(", -1]]}})");
+  };
+  for (const char* piece : {"\\u0000", "▁a\\u0000b"}) {
+    write(piece);
+    EXPECT_THAT(copy.load()->encode("a", SpecialText::token), testing::ElementsAre(3));
+  }
+  write(std::string(1000000, 'a'));
+  EXPECT_THAT(copy.error(), HasSubstr("tokenizer.json: found a piece of 1000000 bytes"));
+}
+
 TEST(Tokenizer, TheKindIsFoundWhereNoClassOrAWrongOneIsNamed) {
   const auto expect_kind = [](const std::string& kind, const char* file, const char* config) {
     SCOPED_TRACE(config);
