@@ -16,7 +16,9 @@ struct Entry {
   std::uint64_t hash;
   std::size_t line;
 
-  auto operator<=>(const Entry&) const = default;
+  bool operator<(const Entry& other) const {
+    return std::pair(hash, line) < std::pair(other.hash, other.line);
+  }
 };
 
 /// One sorted table in the scratch file.

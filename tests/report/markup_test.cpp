@@ -1,5 +1,6 @@
 #include <string>
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <md4c.h>
 
@@ -91,9 +92,10 @@ test::Outcome run_on_marked_text(const std::string& script) {
   const auto records = [&](const std::string& lost) {
     std::string lines;
     for (const char* id : {"1", "2"}) {
-      lines += R"({"id":")" + (id + text) + R"(","text":"Rain fell on )" + text +
-               R"( roofs.","candidate":"Snow hit 9 )" + text + lost + R"(","summary":"Rain fell )" +
-               text + "\"}\n";
+      lines += fmt::format(R"({{"id":"{0}{1}","text":"Rain fell on {1} roofs.",)"
+                           R"("candidate":"Snow hit 9 {1}{2}","summary":"Rain fell {1}"}})"
+                           "\n",
+                           id, text, lost);
     }
     return lines;
   };
