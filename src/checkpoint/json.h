@@ -25,6 +25,8 @@ inline bool is_nested_deeper(std::string_view text, int most) {
 
 /// Parses a JSON object that came from `place`.
 inline nlohmann::json parse_object(std::string_view text, const std::string& place) {
+  // Parsed JSON takes up to 30 times its size.
+  if (text.size() > 8'000'000) throw Error(place + ": the JSON is longer than 8 MB");
   // Copying or printing a value recurses, so depth is bounded here. The parser's own callback could
   // do that, but makes its time grow with the square of the number of objects.
   if (is_nested_deeper(text, 64)) throw Error(place + ": the JSON is nested more than 64 deep");

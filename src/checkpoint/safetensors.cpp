@@ -14,7 +14,7 @@ namespace {
 
 using nlohmann::json;
 
-/// Room for 60,000 tensors. Parsed JSON takes up to 30 times its size.
+/// Room for 60,000 tensors.
 constexpr std::uint64_t max_header_bytes = 8'000'000;
 
 Error damaged(const FileDescriptor& file, std::string_view problem) {

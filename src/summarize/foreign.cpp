@@ -12,9 +12,7 @@ std::optional<std::vector<Summary>> summarize_foreign(const Source& source, Extr
   // The default model writes 52 words, and at least 55 tokens, which are 20 words of German.
   constexpr std::size_t usual = 52;
   constexpr std::size_t shortest = 20;
-  const bool needs_model =
-      options.cite || options.faithful || !options.instruction.empty() || !options.examples.empty();
-  if (!options.extract_unreadable || needs_model) return std::nullopt;
+  if (!options.extract_unreadable || options.cite || options.faithful) return std::nullopt;
   Summary summary;
   summary.unreadable = why_unreadable(nullptr, source.documents);
   if (summary.unreadable.empty()) return std::nullopt;

@@ -41,6 +41,16 @@ bool is_t5(const Engine& engine) {
 
 }  // namespace
 
+Error cannot_follow_instruction(const std::string& model) {
+  return Error(model + " cannot follow an instruction",
+               "drop `instruction`, or set `model` to a chat model from pith models list");
+}
+
+Error cannot_use_examples(const std::string& model) {
+  return Error(model + " is an encoder-decoder, which cannot learn from examples in its input",
+               "drop `examples`, or set `model` to a chat model from pith models list");
+}
+
 Prompter::Prompter(const Engine& engine, const SummarizeOptions& options, std::string prefix)
     : engine_(engine),
       options_(options),
@@ -54,17 +64,14 @@ Prompter::Prompter(const Engine& engine, const SummarizeOptions& options, std::s
     // Radford et al. 2019, section 3.6.
     if (!chat_ && !options.suffix) suffix_ = "\nTL;DR:";
   } else if (!options.examples.empty()) {
-    throw Error(name + " is an encoder-decoder, which cannot learn from examples in its input",
-                "drop `examples`, or set `model` to an instruction-tuned one");
+    throw cannot_use_examples(name);
   }
   if (options.instruction.empty() || chat_) return;
-  if (!is_t5(engine)) {
-    throw Error(
-        name + (options.suffix && style_ != Style::encoder
-                    ? " is given a plain prompt, with no place for an instruction"
-                    : " cannot follow an instruction"),
-        "drop `instruction`, or set `model` to an instruction-tuned one and give no `suffix`");
+  if (options.suffix && style_ == Style::continuation) {
+    throw Error("a plain prompt has no place for an instruction",
+                "put it in `prefix`, or drop `suffix`");
   }
+  if (!is_t5(engine)) throw cannot_follow_instruction(name);
   prefix_ = closed(options.instruction, ':') + " " + options.prefix.value_or("");
 }
 
@@ -124,28 +131,26 @@ std::size_t Prompter::size_of(std::size_t example) const {
   return ids_of(shown(example)).size() + 2;
 }
 
-Prompter::Prompt Prompter::prompt(std::span<const tokenizer::Token> text,
-                                  const Brief& brief) const {
-  Prompt prompt;
+Ids Prompter::prompt(std::span<const tokenizer::Token> text, const Brief& brief) const {
+  Ids ids;
   if (chat_) {
     std::string lead = request_for(brief) + "\n\n";
-    prompt.ids = chat_->opening();
-    prompt.shared = prompt.ids.size() + ids_before_text(lead).size();
+    ids = chat_->opening();
     if (!brief.examples.empty()) {
       lead += "Write in the style of these summaries of other texts, but take no facts from them:";
       for (const std::size_t example : brief.examples) lead += "\n- " + shown(example);
       lead += "\n\nThe text to summarize:\n\n";
     }
-    append(prompt.ids, ids_before_text(lead));
+    append(ids, ids_before_text(lead));
   } else {
     // The best example comes last, next to the text.
     std::string lead;
     for (const std::size_t example : brief.examples) lead.insert(0, shown(example));
-    prompt.ids = engine_.checkpoint.tokenizer->frame(ids_before_text(lead));
+    ids = engine_.checkpoint.tokenizer->frame(ids_before_text(lead));
   }
-  append(prompt.ids, text);
-  append(prompt.ids, chat_ ? chat_->closing() : ids_of(suffix_));
-  return prompt;
+  append(ids, text);
+  append(ids, chat_ ? chat_->closing() : ids_of(suffix_));
+  return ids;
 }
 
 std::size_t Prompter::overhead() const {
@@ -153,7 +158,7 @@ std::size_t Prompter::overhead() const {
   constexpr std::size_t around_examples = 48;
   // An unnamed language makes the longest request.
   const Brief longest{.words = std::max<std::size_t>(options_.words, 999), .language = "xx"};
-  return prompt(encode(""), longest).ids.size() + (options_.examples.empty() ? 0 : around_examples);
+  return prompt(encode(""), longest).size() + (options_.examples.empty() ? 0 : around_examples);
 }
 
 }  // namespace pith::summarizing

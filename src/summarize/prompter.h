@@ -22,6 +22,9 @@ struct Brief {
   std::vector<std::size_t> examples{};  ///< Positions in SummarizeOptions::examples.
 };
 
+Error cannot_follow_instruction(const std::string& model);
+Error cannot_use_examples(const std::string& model);
+
 /// Puts a text to a model in the way that the model expects.
 class Prompter {
  public:
@@ -29,12 +32,6 @@ class Prompter {
     encoder,       ///< The text, after a prefix if the model has one.
     chat,          ///< A request in the model's chat format.
     continuation,  ///< The text and "TL;DR:", from which a plain language model goes on.
-  };
-
-  struct Prompt {
-    Ids ids;
-    /// How many of the first ids other texts' prompts have too.
-    std::size_t shared = 0;
   };
 
   /// Throws if the model can make no use of an option. All but `prefix` must outlive it.
@@ -47,7 +44,8 @@ class Prompter {
   /// The text's own ids, which for an encoder start with the prefix.
   Ids encode(const std::string& text) const;
   /// A decoder-only model's whole input, from the result of encode().
-  Prompt prompt(std::span<const tokenizer::Token> text, const Brief& brief) const;
+  /// The request comes first, so that the engine reads it once for many texts.
+  Ids prompt(std::span<const tokenizer::Token> text, const Brief& brief) const;
   /// The most tokens that a prompt has beside its text and its examples.
   std::size_t overhead() const;
   /// How many tokens an example adds.

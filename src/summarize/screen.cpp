@@ -14,7 +14,8 @@
 namespace pith::summarizing {
 namespace {
 
-/// Whether it has a phrase from the margins of the news sites that models were trained on.
+/// Whether it has a phrase from the margins of the news sites that models were trained on, or
+/// from what a chat model is told about itself.
 bool has_learned_phrase(std::string_view sentence, const Wording& source) {
   constexpr std::string_view phrases[] = {"cnn",
                                           "ireport",
@@ -40,7 +41,10 @@ bool has_learned_phrase(std::string_view sentence, const Wording& source) {
                                           "scroll down",
                                           "share your",
                                           "send us",
-                                          "back to the page"};
+                                          "back to the page",
+                                          "hugging face",
+                                          "smollm",
+                                          "as an ai"};
   const std::vector<Word> words = split_words(sentence);
   return std::ranges::any_of(phrases, [&](std::string_view text) {
     const std::vector<Word> phrase = split_words(text);

@@ -29,6 +29,9 @@ void summarize(Model& model, const Batch<Source, std::vector<Summary>>& batch,
 void summarize(const std::function<Model&()>& load,
                const Batch<Source, std::vector<Summary>>& batch, const SummarizeOptions& options) {
   options.decoding.check();
+  if (!options.instruction.empty())
+    throw summarizing::cannot_follow_instruction(ModelSource().name);
+  if (!options.examples.empty()) throw summarizing::cannot_use_examples(ModelSource().name);
   Extractor extractor(summarizing::extract_options(options));
   std::optional<Source> waiting;
   double done = 0;

@@ -186,9 +186,9 @@ void Writer::write(Pass pass, std::function<void(Written)> on_written,
   const Ids ids = std::exchange(pass.ids, {});
   const bool framed = prompter_.style() != Style::encoder;
   const auto read = std::span(ids).first(std::min(ids.size(), framed ? room_ + affixes_ : window_));
-  const Prompter::Prompt prompt = framed ? prompter_.prompt(read, pass.brief) : Prompter::Prompt();
+  const Ids prompt = framed ? prompter_.prompt(read, pass.brief) : Ids();
   if (framed) {
-    const std::size_t left = window_ - std::min(prompt.ids.size(), window_ - 1);
+    const std::size_t left = window_ - std::min(prompt.size(), window_ - 1);
     settings->max_new_tokens = std::min(settings->max_new_tokens, static_cast<int>(left));
   }
   if (options_.faithful) {
@@ -202,7 +202,7 @@ void Writer::write(Pass pass, std::function<void(Written)> on_written,
       !options_.decoding.no_repeat_ngram_size) {
     settings->filter = without_loops(std::move(settings->filter));
   }
-  Request request{framed ? prompt.ids : ids, window_, settings.get(), pass.id, {}, on_error};
+  Request request{framed ? prompt : ids, window_, settings.get(), pass.id, {}, on_error};
   request.framed = framed;
   const auto dropped = static_cast<int>(framed ? ids.size() - read.size() : 0);
   // The callback holds the settings, since they must outlive the request.

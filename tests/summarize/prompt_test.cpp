@@ -13,7 +13,6 @@ namespace {
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
-using testing::Not;
 
 const std::string story =
     "Heavy snow blocked the northern road on Monday. The buses never arrived, and the school "
@@ -38,7 +37,7 @@ std::vector<Document> documents_of(const std::string& text) {
 std::string prompt_of(Model& model, const SummarizeOptions& options, const Brief& brief = {}) {
   const Prompter prompter(model.engine(), options, options.prefix.value_or(""));
   return model.engine().checkpoint.tokenizer->decode(
-      prompter.prompt(prompter.encode("Snow fell."), brief).ids);
+      prompter.prompt(prompter.encode("Snow fell."), brief));
 }
 
 TEST(Prompt, AChatModelGetsTheInstructionFirstInItsOwnFormat) {
@@ -48,11 +47,8 @@ TEST(Prompt, AChatModelGetsTheInstructionFirstInItsOwnFormat) {
     const Prompter prompter(model.engine(), options, "");
     const auto prompt = prompter.prompt(prompter.encode("Snow fell."), {.words = 40});
     const auto format = tokenizer::ChatFormat::of(*model.engine().checkpoint.tokenizer).value();
-    const tokenizer::Tokenizer& tokenizer = *model.engine().checkpoint.tokenizer;
     const std::string request = "Write for a child. Focus on this: the buses. Use about 40 words.";
-    EXPECT_EQ(prompt.ids, format.prompt(request + "\n\nSnow fell.")) << name;
-    EXPECT_THAT(tokenizer.decode(std::span(prompt.ids).first(prompt.shared)),
-                AllOf(HasSubstr(request), Not(HasSubstr("Snow"))));
+    EXPECT_EQ(prompt, format.prompt(request + "\n\nSnow fell.")) << name;
     EXPECT_THAT(prompter.end_tokens(), ElementsAre(format.end_of_turn()));
     EXPECT_THAT(prompt_of(model, {}, {.language = "de"}), HasSubstr("Write in German."));
   }
@@ -175,6 +171,22 @@ TEST(Languages, TheDefaultModelIsNotFetchedForTextThatItCannotRead) {
   EXPECT_EQ(foreign.status, 0) << foreign.err;
   EXPECT_THAT(foreign.out, AllOf(HasSubstr("\"method\":\"extract\""), HasSubstr("read German")));
   EXPECT_THAT(test::run_shell(command, story).err, HasSubstr("pith is offline"));
+  EXPECT_THAT(test::run_shell(command + " --instruction Hi", story).err,
+              HasSubstr("cannot follow"));
+}
+
+TEST(Languages, AChineseModelIsGivenChinese) {
+  Model model = test::TinyModel("chinese_bart").load();
+  std::string text;
+  for (tokenizer::Token id = 0; id < model.engine().checkpoint.architecture.vocabulary; ++id) {
+    const std::string piece = model.engine().checkpoint.tokenizer->decode(std::array{id});
+    if (piece.size() == 3 && piece >= "一" && piece <= "龥") text += piece;
+  }
+  text = text + "。" + text + "。" + text + "。";
+  EXPECT_GT(summarize(model, text, {{.max_new_tokens = 4}}).passes, 0);
+  Model english = test::TinyModel("t5").load();
+  EXPECT_THAT(test::error_of([&] { summarize(english, text, {{.max_new_tokens = 4}}); }),
+              HasSubstr("cannot read Chinese"));
 }
 
 TEST(Summarize, NoBreakSpacesReachTheModelAsSpaces) {

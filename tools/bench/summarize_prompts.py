@@ -41,13 +41,19 @@ def main() -> None:
     describe("lead-3", parse_records(pith(["extract", "--method", "lead"], articles)))
     plain = summarize()
     describe("default", plain)
-    guided = summarize("--examples", str(data_folder() / "train_cnndm.jsonl"))
+    examples = ["--examples", str(data_folder() / "train_cnndm.jsonl")]
+    guided = summarize(*examples)
     describe("--examples", guided)
     print(f"  ROUGE-1 over the default: {gain(guided, plain)}")
     for words in options.words:
         aimed = summarize("--words", str(words))
         describe(f"--words {words}", aimed)
         describe_aim(words, aimed)
+        # Examples also set the length, so their other effect shows only when that is fixed.
+        if words == 50:
+            guided = summarize("--words", "50", *examples)
+            describe("--words 50 --examples", guided)
+            print(f"  ROUGE-1 over --words 50: {gain(guided, aimed)}")
 
 
 if __name__ == "__main__":

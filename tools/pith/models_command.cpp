@@ -161,9 +161,10 @@ void list(const Arguments& arguments, Console& console) {
 std::string describe_architecture(const checkpoint::Config& config) {
   try {
     const model::Architecture shape = model::read_architecture(config);
-    return fmt::format("{} encoder and {} decoder layers, width {}, vocabulary {}",
-                       shape.encoder.layers, shape.decoder.layers, shape.decoder.width,
-                       shape.vocabulary);
+    const std::string encoder =
+        shape.decoder_only() ? "" : fmt::format("{} encoder and ", shape.encoder.layers);
+    return fmt::format("{}{} decoder layers, width {}, vocabulary {}", encoder,
+                       shape.decoder.layers, shape.decoder.width, shape.vocabulary);
   } catch (const Error&) {
     return "not one that pith can run";
   }
