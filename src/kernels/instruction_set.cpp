@@ -17,6 +17,7 @@
 
 // Highway includes this file again for each of the targets that remain.
 #define HWY_COMPILE_ALL_ATTAINABLE
+#define HWY_IS_DEBUG_BUILD 0  // Its assertions would need its library.
 #define HWY_DISABLED_TARGETS \
   (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #undef HWY_TARGET_INCLUDE
