@@ -46,7 +46,9 @@ decode::TokenFilter without_loops(decode::TokenFilter other) {
                                     tokenizer::Token next, bool ends) {
     if (written.size() >= 3) {
       const std::array run{written[written.size() - 2], written.back(), next};
-      if (!std::ranges::search(written, run).empty()) return false;
+      if (std::search(written.begin(), written.end(), run.begin(), run.end()) != written.end()) {
+        return false;
+      }
     }
     return !other || other(written, next, ends);
   };
