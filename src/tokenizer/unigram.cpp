@@ -30,8 +30,8 @@ bool can_match(std::string_view piece) {
 /// SentencePiece refuses a piece that is there twice. In transformers the last one counts.
 std::vector<std::string_view> without_repeats(std::vector<std::string_view> pieces) {
   std::unordered_set<std::string_view> seen;
-  for (auto piece = pieces.rbegin(); piece != pieces.rend(); ++piece) {
-    if (!seen.insert(*piece).second) *piece = {};
+  for (std::size_t id = pieces.size(); id-- > 0;) {
+    if (!seen.insert(pieces[id]).second) pieces[id] = {};
   }
   return pieces;
 }
