@@ -36,7 +36,7 @@ enum class SpanKind {
   name,
   number,  ///< Or an amount, or a year.
   date,    ///< A month or a weekday.
-  words    ///< Other wording that is new, which may well be a paraphrase.
+  words    ///< Other wording that is new, which may well be a paraphrase; or a misplaced fact.
 };
 
 /// A part of a claim that the source lacks.
@@ -64,6 +64,9 @@ struct Signals {
   int new_words = 0;      ///< Content words that the source lacks.
   int missing_facts = 0;  ///< Names, numbers and dates that it lacks.
   bool verbatim = false;  ///< It is a sentence of the source, which needs no model.
+  /// A name or number of the source stands where the source plainly has another. It is looked for
+  /// only with a model.
+  bool misplaced = false;
 };
 
 /// A sentence of the summary.

@@ -1,7 +1,6 @@
 #include "check/entailment.h"
 
 #include <algorithm>
-#include <cmath>
 #include <deque>
 #include <utility>
 
@@ -87,11 +86,6 @@ class ModelEntailment : public Entailment {
 };
 
 }  // namespace
-
-double Inference::log_odds() const {
-  constexpr double least = 1e-9;
-  return std::log(std::max(entailment, least) / std::max(neutral + contradiction, least));
-}
 
 std::unique_ptr<Entailment> make_entailment(Model& model) {
   return std::make_unique<ModelEntailment>(model.engine());

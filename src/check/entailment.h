@@ -26,9 +26,6 @@ struct Inference {
   double entailment = 0;
   double neutral = 0;
   double contradiction = 0;
-
-  /// Of entailment against the other two.
-  double log_odds() const;
 };
 
 /// Says whether premises entail hypotheses.

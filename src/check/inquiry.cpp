@@ -1,9 +1,11 @@
 #include "check/inquiry.h"
 
 #include <algorithm>
+#include <set>
 
 #include "check/names.h"
 #include "check/overlap.h"
+#include "check/wording.h"
 #include "io/ascii.h"
 #include "io/document.h"
 #include "text/characters.h"
@@ -36,14 +38,19 @@ bool is_copy(const Phrase& claim, const Phrase& given) {
          bare(claim.text) == bare(given.text);
 }
 
-/// Marks the facts and the other content words that the source lacks.
-void mark_spans(const Phrase& phrase, SourceText& source, Claim& claim) {
+/// Marks the facts and the other content words that the source lacks. What only tokenizing made,
+/// as the "n" of "did n't", is no word of the `plain` sentence.
+void mark_spans(const Phrase& phrase, const Phrase& plain, SourceText& source, Claim& claim) {
   const auto mark = [&](SentenceRange range, SpanKind kind) {
     claim.spans.push_back({std::string(range.in(phrase.text)), claim.begin + range.begin,
                            claim.begin + range.end, kind});
   };
   std::vector<bool> is_new;
-  for (const Term& term : phrase.terms) is_new.push_back(!term->is_stop && !source.has(term));
+  std::set<const Entry*> words;
+  for (const Term& term : plain.terms) words.insert(term.entry);
+  for (const Term& term : phrase.terms) {
+    is_new.push_back(!term->is_stop && !source.has(term) && words.contains(term.entry));
+  }
   std::vector<bool> is_loose = is_new;
   for (const Fact& fact : find_facts(phrase, source)) {
     const bool missing = is_missing(phrase, fact, source);
@@ -83,16 +90,34 @@ std::string premise_of(std::vector<Overlap::Choice> choices, const Phrase& claim
       // A little of what follows, since the best window ends on a claimed word.
       range = {terms[first].begin, terms[std::min(first + words + 20, terms.size()) - 1].end};
     }
-    premise += (premise.empty() ? "" : " ") + io::unwrap(range.in(text));
+    premise += (premise.empty() ? "" : " ") + untokenized(range.in(text));
   }
   return premise;
 }
 
-/// A paraphrase needs much context to be recognized, while a near copy is best set beside its
-/// original alone. The classifier was trained on single sentences.
-std::size_t premise_sentences(std::optional<Entailment::Kind> model, double copied) {
-  if (model && copied > 0.05) return 2;
-  return model == Entailment::Kind::question ? 16 : 3;
+/// A near copy is best set beside its original alone, where one wrong word stands out. More context
+/// may then say who "he" is. A paraphrase needs more from the start, and a T5 can use more than the
+/// classifier, which was trained on single sentences.
+std::vector<Pair> questions_for(const Phrase& claim, const Overlap& overlap,
+                                const std::vector<Overlap::Choice>& evidence,
+                                const SourceText& source, Entailment::Kind model, Effort effort) {
+  const bool is_near_copy = overlap.copied() > 0.05 && !evidence.empty();
+  const auto cover = [&](std::size_t sentences) { return overlap.cover(sentences, premise_words); };
+  std::vector<std::vector<Overlap::Choice>> premises{
+      is_near_copy ? evidence : cover(model == Entailment::Kind::question ? 16 : 3)};
+  if (is_near_copy || effort == Effort::thorough) {
+    premises.push_back(cover(is_near_copy ? evidence.size() + 2 : 6));
+  }
+  std::vector<Phrase> sentences;
+  for (const Overlap::Choice& choice : premises.front()) {
+    sentences.push_back(source.sentence(choice.sentence));
+  }
+  const std::string hypothesis = recased(claim, sentences);
+  std::vector<Pair> questions;
+  for (const std::vector<Overlap::Choice>& choices : premises) {
+    questions.push_back({premise_of(choices, claim, source, premise_words), hypothesis});
+  }
+  return questions;
 }
 
 }  // namespace
@@ -124,28 +149,35 @@ SentenceRange range_of(const Phrase& phrase, const Fact& fact) {
 }
 
 Inquiry inquire(std::string_view text, std::size_t offset, SourceText& source,
-                std::optional<Entailment::Kind> model) {
+                std::optional<Entailment::Kind> model, Effort effort) {
+  const std::string plain_text = untokenized(text);
+  const std::vector<Term> plain_terms = source.dictionary().read(plain_text);
   const std::vector<Term> terms = source.dictionary().read(text);
   const Phrase phrase{text, terms};
-  Inquiry inquiry{{io::unwrap(text), offset, offset + text.size()}};
+  const Phrase plain{plain_text, plain_terms};
+  Inquiry inquiry{{io::unwrap(text), offset, offset + text.size()}, {}, effort};
   Claim& claim = inquiry.claim;
   for (std::size_t sentence = 0; sentence < source.size(); ++sentence) {
-    if (!is_copy(phrase, source.sentence(sentence))) continue;
+    const Phrase given = source.sentence(sentence);
+    if (!is_copy(phrase, given) && !is_copy(plain, given)) continue;
     claim.signals = {.copied = 1, .verbatim = true};
     claim.evidence = {source.cite(sentence)};
     return inquiry;
   }
-  const Overlap overlap(phrase, source);
+  const Overlap overlap(plain, source);
   claim.signals.copied = overlap.copied();
-  mark_spans(phrase, source, claim);
-  const std::vector<Overlap::Choice> choices =
-      overlap.cover(premise_sentences(model, claim.signals.copied), premise_words);
-  for (const auto [sentence, gain] : choices) {
-    if (gain > (claim.evidence.empty() ? 0 : least_gain) && claim.evidence.size() < most_evidence) {
-      claim.evidence.push_back(source.cite(sentence));
-    }
+  // The source may be in tokens too.
+  if (plain_terms.size() != terms.size() || plain_text.find("n't") != io::npos) {
+    claim.signals.copied = std::max(claim.signals.copied, Overlap(phrase, source).copied());
   }
-  if (model) inquiry.question = {premise_of(choices, phrase, source, premise_words), claim.text};
+  mark_spans(phrase, plain, source, claim);
+  std::vector<Overlap::Choice> evidence;
+  for (const Overlap::Choice& choice : overlap.cover(most_evidence, premise_words)) {
+    if (choice.gain <= (evidence.empty() ? 0 : least_gain)) continue;
+    evidence.push_back(choice);
+    claim.evidence.push_back(source.cite(choice.sentence));
+  }
+  if (model) inquiry.questions = questions_for(plain, overlap, evidence, source, *model, effort);
   return inquiry;
 }
 

@@ -1,13 +1,14 @@
 #include "check/inspection.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include <fmt/core.h>
 
 #include "check/claims.h"
+#include "check/edits.h"
 #include "check/judge.h"
-#include "io/ascii.h"
 #include "text/code_points.h"
 #include "text/language.h"
 #include "text/words.h"
@@ -15,13 +16,32 @@
 namespace pith::check {
 namespace {
 
-/// A whole sentence goes only if the model is this sure against it, since false alarms lie mostly
-/// just under the threshold, and losing a true sentence is worse than keeping a flagged one.
-constexpr double replace_below = 0.15;
+/// The wording alone flags a sentence only if it is this sure of a swap.
+constexpr double sure_mix_up = 0.9;
+/// A swap is made only if it has this chance, by the wording and the model together.
+constexpr double sure_swap = 0.8;
 
-bool is_surely_false(const Claim& claim) {
-  return claim.score < replace_below || claim.signals.missing_facts > 0 ||
-         claim.signals.contradiction > sure_contradiction;
+/// A whole sentence goes only if the case against it is this strong, since false alarms lie mostly
+/// just under the threshold, and losing a true sentence is worse than keeping a flagged one.
+bool is_surely_false(const Claim& claim, const Diagnosis& diagnosis) {
+  const Signals& signals = claim.signals;
+  return claim.is_flagged() &&
+         (claim.score < 0.15 || signals.entailment.value_or(1) < 0.005 ||
+          signals.contradiction > sure_contradiction || signals.missing_facts > 0 ||
+          diagnosis.chance_as_it_is < 1 - sure_mix_up);
+}
+
+/// How much the model's answer speaks for one form of a sentence; 1 for a form that it did not
+/// read.
+double backing(const Signals& signals) {
+  constexpr double highest_odds = 150;
+  constexpr double lowest_odds = 3e-4;
+  constexpr double usual = 7;
+  if (!signals.entailment && !signals.verbatim) return 1;
+  const auto odds = [](double chance) { return chance / std::max(1 - chance, 1e-9); };
+  return std::sqrt(std::min(odds(signals.entailment.value_or(1)), highest_odds) /
+                   std::max(odds(signals.contradiction.value_or(0)), lowest_odds)) /
+         usual;
 }
 
 const std::string& longest_text(const CheckInput& input) {
@@ -65,30 +85,6 @@ std::string_view other_language(const std::string& summary, SourceText& source) 
   return 2 * std::ranges::count_if(terms, is_known) > std::ssize(terms) ? "" : name;
 }
 
-std::string apply_edits(const std::string& summary, std::span<const Edit> edits) {
-  std::string fixed;
-  std::size_t done = 0;
-  for (const Edit& edit : edits) {
-    if (edit.begin > done) fixed.append(summary, done, edit.begin - done);
-    fixed += edit.after;
-    done = edit.end;
-    if (edit.kind != EditKind::remove) continue;
-    // A sentence that had a line to itself takes the line along, with its bullet.
-    const std::size_t line = fixed.rfind('\n') + 1;
-    const bool starts_line =
-        std::ranges::none_of(fixed.substr(line),
-                             [](char byte) { return io::is_letter(byte) || (byte & 0x80) != 0; }) ||
-        io::trim(fixed.substr(line)) == "•";
-    done = std::min(summary.find_first_not_of(" \t\r", done), summary.size());
-    if (done < summary.size() && summary[done] != '\n') continue;
-    fixed.resize(starts_line ? line : fixed.find_last_not_of(' ') + 1);
-    if (starts_line && done < summary.size()) ++done;
-  }
-  fixed.append(summary, done);
-  while (fixed.ends_with('\n') && !summary.ends_with('\n')) fixed.pop_back();
-  return fixed;
-}
-
 }  // namespace
 
 Inspection::Inspection(const CheckInput& input, std::string_view language,
@@ -116,43 +112,80 @@ Inspection::Inspection(const CheckInput& input, std::string_view language,
 
 std::vector<Inquiry*> Inspection::claims() {
   std::vector<Inquiry*> all;
-  for (Inquiry& inquiry : inquiries_) all.push_back(&inquiry);
+  for (std::size_t index = 0; index < inquiries_.size(); ++index) {
+    if (!inquiries_[index].questions.empty()) mark_mix_up(index);
+    all.push_back(&inquiries_[index]);
+  }
   return all;
 }
 
-std::vector<Inquiry*> Inspection::repairs() {
+std::string_view Inspection::text_of(std::size_t claim) const {
+  return SentenceRange{inquiries_[claim].claim.begin, inquiries_[claim].claim.end}.in(summary_);
+}
+
+const Diagnosis& Inspection::diagnosis_of(std::size_t claim) {
+  if (!stock_) stock_.emplace(source_);
+  if (!diagnoses_.contains(claim)) diagnoses_[claim] = diagnose(text_of(claim), source_, *stock_);
+  return diagnoses_[claim];
+}
+
+/// A model accepts almost any name or number that its premise has, wherever it stands.
+void Inspection::mark_mix_up(std::size_t index) {
+  Claim& claim = inquiries_[index].claim;
+  if (claim.signals.missing_facts > 0) return;
+  const std::vector<Proposal>& proposals = diagnosis_of(index).proposals;
+  if (proposals.empty() || proposals.front().chance < sure_mix_up) return;
+  claim.signals.misplaced = true;
+  const SentenceRange range = proposals.front().swaps.front().range;
+  const Span span{std::string(range.in(text_of(index))), claim.begin + range.begin,
+                  claim.begin + range.end};
+  std::erase_if(claim.spans, [&](const Span& other) {
+    return other.begin < span.end && span.begin < other.end;
+  });
+  claim.spans.insert(std::ranges::upper_bound(claim.spans, span.begin, {}, &Span::begin), span);
+}
+
+std::vector<Inquiry*> Inspection::repairs(Fix fix) {
+  // What Fix::all leaves must pass an ordinary check.
+  const Effort effort = fix == Fix::all ? Effort::usual : Effort::thorough;
+  std::vector<Inquiry*> all;
   for (std::size_t index = 0; index < inquiries_.size(); ++index) {
     const Claim& claim = inquiries_[index].claim;
     if (!claim.is_flagged()) continue;
-    const std::string_view text = SentenceRange{claim.begin, claim.end}.in(summary_);
-    for (Proposal& proposal : propose_swaps(text, source_)) {
-      Inquiry inquiry = inquire(proposal.applied_to(text), claim.begin, source_, model_);
-      repairs_.push_back({index, std::move(proposal), std::move(inquiry)});
+    const auto inquiry_for = [&](std::string_view text) {
+      return inquire(text, claim.begin, source_, model_, effort);
+    };
+    const Diagnosis& diagnosis = diagnosis_of(index);
+    if (fix != Fix::all && diagnosis.proposals.empty() && !is_surely_false(claim, diagnosis))
+      continue;
+    Trial& trial = trials_[index] = {inquiry_for(text_of(index))};
+    for (const Proposal& proposal : diagnosis.proposals) {
+      trial.swapped.push_back(inquiry_for(proposal.applied_to(text_of(index))));
     }
+    all.push_back(&trial.as_it_is);
+    for (Inquiry& inquiry : trial.swapped) all.push_back(&inquiry);
   }
-  std::vector<Inquiry*> all;
-  for (Repair& repair : repairs_) all.push_back(&repair.inquiry);
   return all;
 }
 
-const Inspection::Repair* Inspection::confirmed_repair(std::size_t claim) const {
-  const Signals& before = inquiries_[claim].claim.signals;
-  const Repair* best = nullptr;
+/// The swaps compete with each other, with the sentence as it is, and with all that was not tried.
+const Proposal* Inspection::confirmed_swap(std::size_t claim) const {
+  const auto& [proposals, chance_as_it_is] = diagnoses_.at(claim);
+  const Trial& trial = trials_.at(claim);
+  double untried = 1 - chance_as_it_is;
+  double total = chance_as_it_is * backing(trial.as_it_is.claim.signals);
+  const Proposal* best = nullptr;
   double best_merit = 0;
-  for (const Repair& repair : repairs_) {
-    const Claim& after = repair.inquiry.claim;
-    if (repair.claim != claim || after.signals.missing_facts > 0) continue;
-    const double entailment = after.signals.verbatim ? 1 : after.signals.entailment.value_or(0);
-    // A fact that the source does have may be right, so its rival must be far more convincing.
-    const double needed = before.missing_facts > 0 ? 0 : before.entailment.value_or(0) + 0.3;
-    if (entailment < std::max(needed, 0.6)) continue;
-    // A model accepts almost any number that its premise has, so the wording counts for more.
-    const double merit = entailment + 0.4 * repair.proposal.gain;
-    if (merit <= best_merit) continue;
-    best = &repair;
+  for (std::size_t index = 0; index < proposals.size(); ++index) {
+    const Claim& swapped = trial.swapped[index].claim;
+    const double merit = proposals[index].chance * backing(swapped.signals);
+    untried -= proposals[index].chance;
+    total += merit;
+    if (swapped.verdict != Verdict::supported || merit <= best_merit) continue;
+    best = &proposals[index];
     best_merit = merit;
   }
-  return best;
+  return best_merit >= sure_swap * (total + untried) ? best : nullptr;
 }
 
 void Inspection::edit(Assessment& assessment, Fix fix) const {
@@ -172,12 +205,13 @@ void Inspection::edit(Assessment& assessment, Fix fix) const {
       assessment.edits.push_back(
           {kind, index, begin, end, summary_.substr(begin, end - begin), std::move(after)});
     };
-    if (!claim.is_flagged()) continue;
-    if (const Repair* repair = confirmed_repair(index)) {
-      for (const auto& [range, text] : repair->proposal.swaps) {
+    if (!trials_.contains(index)) continue;
+    if (const Proposal* proposal = confirmed_swap(index)) {
+      for (const auto& [range, text] : proposal->swaps) {
         add(EditKind::swap, claim.begin + range.begin, claim.begin + range.end, text);
       }
-    } else if (fix == Fix::all || is_surely_false(claim)) {
+    } else if (fix == Fix::all ||
+               is_surely_false(trials_.at(index).as_it_is.claim, diagnoses_.at(index))) {
       const Citation evidence = claim.evidence.empty() ? source_.cite(0) : claim.evidence.front();
       const bool is_all_that_is_left = removed + 1 == assessment.claims.size();
       if ((!claim.evidence.empty() && told.insert(place_of(evidence)).second) ||
@@ -196,7 +230,7 @@ Assessment Inspection::conclude(Fix fix) {
   Assessment assessment{.note = note_};
   for (const Inquiry& inquiry : inquiries_) {
     assessment.claims.push_back(inquiry.claim);
-    if (inquiry.question && !inquiry.claim.signals.entailment) {
+    if (!inquiry.questions.empty() && !inquiry.claim.signals.entailment) {
       assessment.note =
           "a sentence is too long for the entailment model, or in letters that it lacks";
     }

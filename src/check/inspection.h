@@ -30,18 +30,20 @@ class Inspection {
              std::optional<Entailment::Kind> model);
 
   std::vector<Inquiry*> claims();
-  /// Swapped forms of the claims that were flagged.
-  std::vector<Inquiry*> repairs();
+  /// The claims that were flagged, as they are and with their likeliest swaps.
+  std::vector<Inquiry*> repairs(Fix fix);
   Assessment conclude(Fix fix);
 
  private:
-  struct Repair {
-    std::size_t claim;
-    Proposal proposal;
-    Inquiry inquiry;
+  struct Trial {
+    Inquiry as_it_is;
+    std::vector<Inquiry> swapped{};  ///< One for each proposal of the claim's diagnosis.
   };
 
-  const Repair* confirmed_repair(std::size_t claim) const;
+  std::string_view text_of(std::size_t claim) const;
+  const Diagnosis& diagnosis_of(std::size_t claim);
+  void mark_mix_up(std::size_t index);
+  const Proposal* confirmed_swap(std::size_t claim) const;
   void edit(Assessment& assessment, Fix fix) const;
 
   const std::string& summary_;
@@ -49,7 +51,9 @@ class Inspection {
   std::optional<Entailment::Kind> model_;
   std::string note_;
   std::vector<Inquiry> inquiries_;
-  std::vector<Repair> repairs_;
+  std::optional<Stock> stock_;
+  std::map<std::size_t, Diagnosis> diagnoses_;  // By claim.
+  std::map<std::size_t, Trial> trials_;         // By claim.
 };
 
 }  // namespace pith::check

@@ -28,16 +28,16 @@ std::vector<Inspector::Outcome> Inspector::inspect(std::span<const CheckInput> i
       outcomes[index].error = error;
     }
   });
-  const auto decide = [&](std::vector<Inquiry*> (Inspection::*step)()) {
+  const auto decide = [&](const auto& step) {
     std::vector<Inquiry*> inquiries;
     for (std::optional<Inspection>& inspection : inspections) {
       if (!inspection) continue;
-      for (Inquiry* inquiry : (*inspection.*step)()) inquiries.push_back(inquiry);
+      for (Inquiry* inquiry : step(*inspection)) inquiries.push_back(inquiry);
     }
     judge_.decide(inquiries);
   };
-  decide(&Inspection::claims);
-  if (fix != Fix::none) decide(&Inspection::repairs);
+  decide([](Inspection& inspection) { return inspection.claims(); });
+  if (fix != Fix::none) decide([&](Inspection& inspection) { return inspection.repairs(fix); });
   pool_.run(inputs.size(), [&](std::size_t index, int /*thread*/) {
     if (inspections[index]) outcomes[index].assessment = inspections[index]->conclude(fix);
     inspections[index].reset();

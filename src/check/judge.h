@@ -20,11 +20,11 @@ class Judge {
 
   std::optional<Entailment::Kind> kind() const;
 
-  /// Puts all questions to the model at once.
+  /// Puts all first questions to the model at once, and then the next of those still in doubt.
   void decide(std::span<Inquiry* const> inquiries);
 
  private:
-  void ask(std::span<Inquiry* const> inquiries);
+  void ask(std::vector<Pair> pairs);
   void score(Claim& claim, const std::optional<Inference>& inference) const;
 
   Entailment* model_;

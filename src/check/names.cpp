@@ -33,7 +33,10 @@ bool is_name_word(const Phrase& phrase, std::size_t index, const SourceText& sou
   if (term->is_title || count_code_points(term->spelling) < 2) return false;
   if (io::is_listed(term->spelling, "lrb rrb lsb rsb"))
     return false;  // The Penn Treebank's brackets.
-  if (has_inner_capital(phrase, index)) return !term->has(Role::unit);
+  if (has_inner_capital(phrase, index)) {
+    const bool is_label = term->has(Role::opener) && phrase.gap(index + 1).starts_with(':');
+    return !term->has(Role::unit) && !is_label;  // "UPDATE: ..."
+  }
   const bool is_date =
       (term->has(Role::month) && !term->has(Role::weak)) || term->has(Role::weekday);
   if (term->is_stop || is_date || term->has(Role::number) || term->has(Role::scale)) return false;

@@ -22,6 +22,7 @@ void write_signals(io::JsonWriter& json, const Signals& signals) {
   json.field("copied", static_cast<float>(signals.copied)).field("new_words", signals.new_words);
   json.field("missing_facts", signals.missing_facts)
       .field("verbatim", signals.verbatim)
+      .field("misplaced", signals.misplaced)
       .end_object();
 }
 

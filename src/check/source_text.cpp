@@ -56,6 +56,8 @@ SourceText::SourceText(std::span<const Document> documents, Dictionary& dictiona
     }
   }
   uses_.resize(dictionary.size());
+  counts_.resize(dictionary.size());
+  for (const Term& term : terms_) counts_[term->stem] += counts_[term->stem] < UINT8_MAX ? 1 : 0;
   for (std::size_t index = 0; index < size(); ++index) {
     const Phrase phrase = sentence(index);
     for (std::size_t word = 0; word < phrase.terms.size(); ++word) {

@@ -31,6 +31,8 @@ class SourceText {
 
   bool has(const Term& term) const { return uses(term) != 0; }
   bool has_in_lower_case(const Term& term) const { return (uses(term) & lower_case) != 0; }
+  /// How often it has the word's stem, up to 255.
+  int count(const Term& term) const { return has(term) ? counts_[term->stem] : 0; }
 
   // These are worked out when first asked for.
   /// Its numbers and dates.
@@ -56,7 +58,8 @@ class SourceText {
   Dictionary& dictionary_;
   std::vector<Sentence> sentences_;
   std::vector<Term> terms_;
-  std::vector<std::uint8_t> uses_;  // By stem.
+  std::vector<std::uint8_t> uses_;    // By stem.
+  std::vector<std::uint8_t> counts_;  // By stem.
   std::optional<std::vector<Mention>> numbers_;
   std::optional<std::vector<Mention>> names_;
   std::vector<Fact> spread_numbers_;

@@ -4,120 +4,160 @@
 #include <utility>
 
 #include "check/inquiry.h"
-#include "check/overlap.h"
+#include "check/slot.h"
 #include "io/ascii.h"
 #include "io/document.h"
 
 namespace pith::check {
 namespace {
 
-constexpr std::size_t most_proposals = 3;
+constexpr std::size_t most_proposals = 4;
+constexpr double least_chance = 0.02;
 /// A sentence with more facts wrong than this is past a small edit.
 constexpr std::size_t most_swaps = 3;
+/// The odds, before the wording is looked at, that a fact of the source was put in another's place.
+constexpr double mix_up = 0.02;
+/// How much likelier a rival is for having a word of the claim's, as "Ana Ruiz" has of "Eva Ruiz".
+constexpr double half_right = 12;
 
-/// What a rival name gains by having a word of the claim's, as "Ana Ruiz" has of "Eva Ruiz".
-constexpr double half_right = 2;
-
-std::size_t size_of(const Fact& fact) {
-  return fact.last - fact.first;
+bool are_alike(std::string_view one, std::string_view other) {
+  return is_part(one, other) || is_part(other, one);
 }
 
-/// Finds what the source has in the place of one of a claim's facts.
-class Slot {
- public:
-  Slot(const Phrase& claim, const Fact& fact, SourceText& source)
-      : claim_(claim), fact_(fact), source_(source) {
-    std::vector<Term> others(claim.terms.begin(), claim.terms.begin() + fact.first);
-    others.insert(others.end(), claim.terms.begin() + fact.last, claim.terms.end());
-    shares_ = others.empty() ? std::vector<double>(source.size())
-                             : Overlap({claim.text, others}, source).shares();
+/// Whether the name `brief` may be `full` cut short or spelled another way: "WHO", "Lib Dem",
+/// "American" for "Americans". Both are keys.
+bool is_alias(std::string_view brief, std::string_view full) {
+  const auto take_word = [](std::string_view& key) {
+    const std::string_view word = key.substr(1, key.find(' ', 1) - 1);
+    key.remove_prefix(word.size() + 1);
+    return word;
+  };
+  std::string initials = " ";
+  for (std::string_view rest = full; rest.size() > 1;) initials += take_word(rest).front();
+  if (initials + ' ' == brief) return true;
+  while (brief.size() > 1 && full.size() > 1) {
+    const std::string_view word = take_word(brief).substr(0, 4);
+    if (!take_word(full).starts_with(word)) return false;
   }
+  return brief.size() == 1;
+}
 
-  /// The source's other facts of this kind that fit better than the claim's own, the best first.
-  std::vector<Proposal> rivals() {
-    const bool is_name = fact_.kind == SpanKind::name;
-    for (const auto& [sentence, given] : is_name ? source_.names() : source_.numbers()) {
-      if (given.kind != fact_.kind) continue;
-      weigh(sentence, given, 0);
-      // A surname alone stands for the whole name.
-      if (is_name && given.last > given.first + 1 && fact_.last == fact_.first + 1) {
-        weigh(sentence, {SpanKind::name, given.last - 1, given.last}, given.last - 1 - given.first);
+bool may_be_surname(const Stock::Mention& mention) {
+  return mention.fact.first + 1 == mention.whole.last && mention.use != Use::place &&
+         mention.use != Use::thing;
+}
+
+/// One fact of a claim against the others that the source could put in its place.
+class Contest {
+ public:
+  Contest(const Phrase& claim, const Fact& fact, bool is_missing, SourceText& source,
+          const Stock& stock)
+      : claim_(claim),
+        fact_(fact),
+        source_(source),
+        stock_(stock),
+        key_(key_of(claim, fact)),
+        by_item_(stock.items.size()),
+        by_whole_(stock.items.size()),
+        best_(stock.items.size()) {
+    const Slot slot(claim, fact, source, stock);
+    const bool is_given = std::ranges::count(stock.items, key_, &Stock::Item::key) > 0;
+    for (const Stock::Mention& mention : stock.mentions) {
+      if (!slot.admits(mention)) continue;
+      double odds = slot.odds(mention);
+      if (!is_missing && is_own(mention, is_given)) {
+        own_ += odds;
+        is_surname_ |= fact.last == fact.first + 1 && may_be_surname(mention) &&
+                       mention.fact.first > mention.whole.first;
+        continue;
+      }
+      if (!is_given && shares_an_end(mention)) {
+        odds *= half_right / (!is_missing && is_blend(mention) ? mix_up : 1);
+      }
+      others_ += odds;
+      by_item_[mention.item] += odds;
+      by_whole_[mention.whole_item] += odds;
+      // The claim's way of writing numbers comes first.
+      const double merit = odds * (is_written_alike(mention) ? 1e6 : 1);
+      if (!mention.is_short && merit > best_[mention.item].first) {
+        best_[mention.item] = {merit, &mention};
       }
     }
-    for (Proposal& rival : rivals_) rival.gain -= own_fit_;
-    std::erase_if(rivals_, [](const Proposal& rival) { return rival.gain <= 0; });
-    return std::move(rivals_);
+  }
+
+  /// These are odds, against the place being that of something that the source lacks.
+  double own() const { return own_; }
+  double others() const { return others_; }
+
+  /// Each with its odds for a chance. The forms of one name count together, under the likeliest.
+  std::vector<Proposal> rivals() const {
+    std::vector<std::size_t> items;
+    for (std::size_t item = 0; item < best_.size(); ++item) {
+      if (best_[item].second != nullptr && can_stand_alone(item)) items.push_back(item);
+    }
+    std::ranges::stable_sort(items, std::greater(), [&](std::size_t item) {
+      // A surname is best replaced by a surname.
+      return by_item_[item] * (is_surname_ && may_be_surname(*best_[item].second) ? 100 : 1);
+    });
+    std::vector<double> left = by_whole_;
+    std::vector<Proposal> rivals;
+    for (const std::size_t item :
+         std::span(items).first(std::min(items.size(), 3 * most_proposals))) {
+      double odds = 0;
+      for (std::size_t whole = 0; whole < left.size(); ++whole) {
+        if (left[whole] > 0 && are_alike(stock_.items[item].key, stock_.items[whole].key)) {
+          odds += std::exchange(left[whole], 0);
+        }
+      }
+      if (odds > 0) rivals.push_back({{swap_for(*best_[item].second)}, odds});
+    }
+    return rivals;
   }
 
  private:
-  /// How many of the words of the claim's name are in `given`.
-  std::size_t shared_words(const Phrase& phrase, const Fact& given) const {
-    const auto other = phrase.terms.subspan(given.first, given.last - given.first);
-    return std::ranges::count_if(
-        claim_.terms.subspan(fact_.first, size_of(fact_)), [&](const Term& own) {
-          return std::ranges::any_of(other,
-                                     [&](const Term& term) { return term->stem == own->stem; });
-        });
+  bool is_own(const Stock::Mention& mention, bool is_given) const {
+    if (fact_.kind != SpanKind::name) return agrees(fact_, mention.fact);
+    const std::string& form = stock_.items[mention.item].key;
+    const std::string& whole = stock_.items[mention.whole_item].key;
+    return are_alike(key_, whole) || (is_given ? form == key_ : is_part(form, key_)) ||
+           is_alias(key_, whole) || is_alias(whole, key_);
   }
 
-  /// Commas round an age, or the hyphen of "26-year-old", mark a place as well as words do.
-  double punctuation(const Phrase& phrase, const Fact& given) const {
-    const auto alike = [&](std::size_t own, std::size_t other) {
-      const std::string_view mark = io::trim(claim_.gap(own));
-      return !mark.empty() && mark == io::trim(phrase.gap(other)) ? 0.6 : 0;
+  bool shares_an_end(const Stock::Mention& mention) const {
+    if (fact_.kind != SpanKind::name || fact_.last == fact_.first + 1) return false;
+    const Stock::Mention& form = stock_.mentions[stock_.items[mention.item].first_mention];
+    const std::span<const Term> terms = source_.sentence(form.sentence).terms;
+    return terms[form.fact.first].entry == claim_.terms[fact_.first].entry ||
+           terms[form.fact.last - 1].entry == claim_.terms[fact_.last - 1].entry;
+  }
+
+  /// Whether the claim's name may be made of two others, as "Stuart Dowd" of Stuart Bell and of
+  /// this Kenny Dowd. "President Dowd" and "Dowd Library" need not be.
+  bool is_blend(const Stock::Mention& mention) const {
+    const auto is_common = [&](const Term& term) {
+      return term->has(Role::opener) || source_.has_in_lower_case(term);
     };
-    return alike(fact_.first, given.first) + alike(fact_.last, given.last);
+    return fact_.last == fact_.first + 2 && mention.whole.last == mention.whole.first + 2 &&
+           std::ranges::none_of(claim_.terms.subspan(fact_.first, 2), is_common);
   }
 
-  /// How far the words on one side agree, where `step` is -1 or 1.
-  double context(const Phrase& phrase, std::ptrdiff_t own, std::ptrdiff_t other, int step) const {
-    double sum = 0;
-    for (int distance = 0; distance < 3; ++distance, own += step, other += step) {
-      const bool own_ended = own < 0 || own >= std::ssize(claim_.terms);
-      const bool other_ended = other < 0 || other >= std::ssize(phrase.terms);
-      if (own_ended || other_ended) return sum + (own_ended && other_ended ? 0.3 : 0);
-      if (claim_.terms[own]->stem != phrase.terms[other]->stem) break;
-      sum += claim_.terms[own]->is_stop ? 0.5 : 1;
-    }
-    return sum;
+  bool is_written_alike(const Stock::Mention& mention) const {
+    const Term& first = source_.sentence(mention.sentence).terms[mention.fact.first];
+    return first->digits.empty() == claim_.terms[fact_.first]->digits.empty();
   }
 
-  double likeness(const Phrase& phrase, const Fact& given) const {
-    if (fact_.kind == SpanKind::date) return (fact_.value > 100) == (given.value > 100) ? 0.7 : -9;
-    if (fact_.kind == SpanKind::name) {
-      // A lone first word may be no name at all.
-      return (size_of(given) == size_of(fact_) ? 0.3 : 0) - (given.last == 1 ? 1 : 0) +
-             (shared_words(phrase, given) > 0 ? half_right : 0);
-    }
-    const bool both_spelled_alike =
-        claim_.terms[fact_.first]->digits.empty() == phrase.terms[given.first]->digits.empty();
-    return (fact_.is_year == given.is_year ? 0.7 : 0) + (both_spelled_alike ? 0.5 : 0) -
-           (fact_.unit == given.unit ? 0 : 1) - (given.weak ? 1.5 : 0);
+  /// A surname can, but not the "Africa" of "South Africa".
+  bool can_stand_alone(std::size_t index) const {
+    const Stock::Item& item = stock_.items[index];
+    const Fact& fact = best_[index].second->fact;
+    return item.mentions_alone > 0 || (is_surname_ && may_be_surname(*best_[index].second)) ||
+           item.is_person || fact.last > fact.first + 1 || use_of(claim_, fact_) == Use::person;
   }
 
-  /// `skipped` words before `given` belong to the same name.
-  void weigh(std::size_t sentence, const Fact& given, std::size_t skipped) {
-    const Phrase phrase = source_.sentence(sentence);
-    if (given.kind == SpanKind::date && given.weak) return;
-    const auto at = [](std::size_t index) { return static_cast<std::ptrdiff_t>(index); };
-    // The sentence after a name often goes on about it with "he" or "it".
-    const bool leads = fact_.kind == SpanKind::name && sentence + 1 < shares_.size();
-    const double nearness = std::max(shares_[sentence], leads ? 0.6 * shares_[sentence + 1] : 0);
-    const double fit = 5 * nearness + likeness(phrase, given) + punctuation(phrase, given) +
-                       context(phrase, at(fact_.first) - 1, at(given.first - skipped) - 1, -1) +
-                       context(phrase, at(fact_.last), at(given.last), 1);
-    const bool is_name = fact_.kind == SpanKind::name;
-    const std::size_t shared = is_name ? shared_words(phrase, given) : 0;
-    if (is_name && shared == size_of(given) && shared < size_of(fact_)) return;  // Only a part.
-    if (is_name ? shared == size_of(fact_) : agrees(fact_, given)) {
-      own_fit_ = std::max(own_fit_, is_name ? fit - half_right : fit);
-    } else if (rivals_.size() < most_proposals || fit > rivals_.back().gain) {
-      offer(swap_for(phrase, given), fit);
-    }
-  }
-
-  Swap swap_for(const Phrase& phrase, Fact given) const {
+  Swap swap_for(const Stock::Mention& mention) const {
+    const Phrase phrase = source_.sentence(mention.sentence);
     Fact own = fact_;
+    Fact given = mention.fact;
     // The claim keeps its own "%" or "$", unless it has the wrong currency.
     if (own.unit <= 1 || given.unit <= 1 || own.unit == given.unit) own.unit = given.unit = 0;
     Swap swap{range_of(claim_, own), io::unwrap(range_of(phrase, given).in(phrase.text))};
@@ -129,27 +169,64 @@ class Slot {
     return swap;
   }
 
-  void offer(Swap swap, double fit) {
-    // A name that the claim has elsewhere is seldom the one that is wanted here too.
-    if (fact_.kind == SpanKind::name && claim_.text.find(swap.text) != io::npos) fit -= 2;
-    const auto known = std::ranges::find_if(
-        rivals_, [&](const Proposal& rival) { return rival.swaps[0].text == swap.text; });
-    if (known == rivals_.end()) {
-      rivals_.push_back({{std::move(swap)}, fit});
-    } else {
-      known->gain = std::max(known->gain, fit);
-    }
-    std::ranges::stable_sort(rivals_, std::greater(), &Proposal::gain);
-    if (rivals_.size() > most_proposals) rivals_.pop_back();
-  }
-
   const Phrase& claim_;
   const Fact& fact_;
   SourceText& source_;
-  std::vector<double> shares_;
-  double own_fit_ = 0;
-  std::vector<Proposal> rivals_;
+  const Stock& stock_;
+  std::string key_;
+  bool is_surname_ = false;
+  double own_ = 0;
+  double others_ = 0;
+  std::vector<double> by_item_;
+  std::vector<double> by_whole_;
+  std::vector<std::pair<double, const Stock::Mention*>> best_;  // By item.
 };
+
+void keep_likeliest(std::vector<Proposal>& proposals) {
+  std::erase_if(proposals, [](const Proposal& one) { return one.chance < least_chance; });
+  std::ranges::stable_sort(proposals, std::greater(), &Proposal::chance);
+  proposals.resize(std::min(proposals.size(), most_proposals));
+}
+
+/// Each of `facts` is wrong, since the source lacks it.
+Diagnosis swap_all(const Phrase& claim, std::span<const Fact> facts, SourceText& source,
+                   const Stock& stock) {
+  std::vector<Proposal> proposals(1);
+  for (const Fact& fact : facts) {
+    const Contest contest(claim, fact, true, source, stock);
+    const std::vector<Proposal> rivals = contest.rivals();
+    for (const Proposal& so_far : std::exchange(proposals, {})) {
+      for (const Proposal& rival : rivals) {
+        proposals.push_back(so_far);
+        proposals.back().swaps.push_back(rival.swaps[0]);
+        proposals.back().chance *= rival.chance / (contest.others() + 1);
+      }
+    }
+    keep_likeliest(proposals);
+  }
+  return {std::move(proposals)};
+}
+
+/// The source has all of `facts`, but one may be in another's place.
+Diagnosis swap_one(const Phrase& claim, std::span<const Fact> facts, SourceText& source,
+                   const Stock& stock) {
+  std::vector<Proposal> proposals;
+  double total = 1;
+  for (const Fact& fact : facts) {
+    const Contest contest(claim, fact, false, source, stock);
+    // The source has it in a form that is no mention, as "Britain" is of "UK".
+    if (contest.own() == 0) continue;
+    const double scale = mix_up / contest.own();
+    total += scale * (contest.others() + 1);
+    for (Proposal& rival : contest.rivals()) {
+      rival.chance *= scale;
+      proposals.push_back(std::move(rival));
+    }
+  }
+  for (Proposal& proposal : proposals) proposal.chance /= total;
+  keep_likeliest(proposals);
+  return {std::move(proposals), 1 / total};
+}
 
 }  // namespace
 
@@ -163,35 +240,30 @@ std::string Proposal::applied_to(std::string_view sentence) const {
   return result.append(sentence.substr(done));
 }
 
-std::vector<Proposal> propose_swaps(std::string_view sentence, SourceText& source) {
+Diagnosis diagnose(std::string_view sentence, SourceText& source, const Stock& stock) {
   constexpr std::size_t most_facts = 32;
   const std::vector<Term> terms = source.dictionary().read(sentence);
   const Phrase claim{sentence, terms};
-  const std::vector<Fact> facts = find_facts(claim, source);
+  const std::vector<Fact> found = find_facts(claim, source);
+  if (found.size() > most_facts) return {.chance_as_it_is = 1};
+  std::vector<Fact> facts;
   std::vector<Fact> missing;
-  for (const Fact& fact : facts) {
-    if (is_missing(claim, fact, source)) missing.push_back(fact);
-  }
-  if (missing.size() > most_swaps || facts.size() > most_facts) return {};
-
-  std::vector<Proposal> proposals(missing.empty() ? 0 : 1);
-  for (const Fact& fact : missing.empty() ? facts : missing) {
-    std::vector<Proposal> rivals = Slot(claim, fact, source).rivals();
-    if (missing.empty()) {
-      proposals.insert(proposals.end(), rivals.begin(), rivals.end());
-      continue;
+  for (const Fact& part : found) {
+    Fact fact = part.kind == SpanKind::name ? whole_name(claim, part) : part;
+    if (!facts.empty() && facts.back().kind != SpanKind::name) {
+      fact.first = std::max(fact.first, facts.back().last);
     }
-    for (const Proposal& so_far : std::exchange(proposals, {})) {
-      for (const Proposal& rival : rivals) {
-        proposals.push_back(so_far);
-        proposals.back().swaps.push_back(rival.swaps[0]);
-        proposals.back().gain += rival.gain;
-      }
-    }
+    if (facts.empty() || facts.back().last <= fact.first) facts.push_back(fact);
+    const bool is_listed = !missing.empty() && missing.back().first == facts.back().first;
+    if (!is_listed && is_missing(claim, part, source)) missing.push_back(facts.back());
   }
-  std::ranges::stable_sort(proposals, std::greater(), &Proposal::gain);
-  proposals.resize(std::min(proposals.size(), most_proposals));
-  return proposals;
+  // A lone first word may be no name at all, so another missing fact is the one to blame.
+  if (missing.size() > 1 && missing[0].kind == SpanKind::name && missing[0].last == 1) {
+    missing.erase(missing.begin());
+  }
+  if (missing.size() > most_swaps) return {};
+  return missing.empty() ? swap_one(claim, facts, source, stock)
+                         : swap_all(claim, missing, source, stock);
 }
 
 }  // namespace pith::check

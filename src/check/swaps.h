@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "check/source_text.h"
+#include "check/stock.h"
 #include "text/sentences.h"
 
 namespace pith::check {
@@ -18,14 +19,21 @@ struct Swap {
 /// One way to repair a sentence.
 struct Proposal {
   std::vector<Swap> swaps;  ///< In order.
-  /// How much better the source's wording fits the sentence with them than without.
-  double gain = 0;
+  /// That it gives what was meant, to judge by the wording alone.
+  double chance = 1;
 
   std::string applied_to(std::string_view sentence) const;
 };
 
-/// The few swaps that are worth putting to a model, the likeliest first. If the source lacks some
-/// of the sentence's facts, each proposal swaps all of those; otherwise it swaps one.
-std::vector<Proposal> propose_swaps(std::string_view sentence, SourceText& source);
+/// What the wording says of a sentence's facts. The chance that is left over goes to unlikely
+/// swaps, and to facts that the source does not give at all.
+struct Diagnosis {
+  /// The few swaps that are worth putting to a model, the likeliest first. If the source lacks some
+  /// of the sentence's facts, each proposal swaps all of those; otherwise it swaps one.
+  std::vector<Proposal> proposals{};
+  double chance_as_it_is = 0;
+};
+
+Diagnosis diagnose(std::string_view sentence, SourceText& source, const Stock& stock);
 
 }  // namespace pith::check

@@ -120,7 +120,7 @@ TEST(Claims, APreambleIsNoClaim) {
   };
   for (const char* preamble :
        {"Here is a summary:\n", "Sure! Here's a concise summary of the article about ferries:\n\n",
-        "**Summary:** ", "TL;DR: ", "Key points:\n- "}) {
+        "**Summary:** ", "TL;DR: ", "Key points:\n- ", "Key points include:\n- "}) {
     EXPECT_THAT(claims(preamble + std::string("The ferry is late.")),
                 ElementsAre("The ferry is late."))
         << preamble;

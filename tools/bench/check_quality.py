@@ -1,6 +1,7 @@
 """How well `pith check` agrees with people, on each labelled set apart. It also fits the weights
 of src/check/judge.cpp, and shows what each set scores when it has no part in the fit."""
 
+import argparse
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -10,7 +11,8 @@ from common import Record
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[np.float64]
-FITTED_ON = ("qags_cnndm", "qags_xsum", "summeval", "factcc")
+FITTED_ON = ("qags_cnndm", "qags_xsum", "factcc")
+WEIGHTS = "bias, entailment, contradiction, copied, excerpt, new_words, missing_fact"
 VERBATIM_SCORE = 0.99
 HIGHEST_IF_REFUTED = 0.49
 RANK_WEIGHTS = (1, 0.5, 0.5)
@@ -50,12 +52,19 @@ def signals_of(records: list[Record], with_model: bool) -> Signals:
     features, capped = [], []
     for _, claim in rows:
         signals = claim["signals"]
-        entailment = min(max(signals.get("entailment", 0.5), 1e-9), 1 - 1e-9)
-        log_odds = np.log(entailment / (1 - entailment))
+        entailment, contradiction = (
+            signals.get(key, 0.5) for key in ("entailment", "contradiction")
+        )
+        answers = np.clip([entailment, contradiction], 1e-9, 1 - 1e-9)
+        copied, is_missing = signals["copied"], signals["missing_facts"] > 0
         new_words = 0 if with_model else np.log1p(signals["new_words"])
-        features.append([1, log_odds, signals["copied"], new_words, signals["missing_facts"] > 0])
+        features.append(
+            [1, *np.log(answers / (1 - answers)), copied, copied == 1, new_words, is_missing]
+        )
         kinds = {span["kind"] for span in claim["spans"]} - {"words", "name" if with_model else ""}
-        capped.append(bool(kinds) or signals.get("contradiction", 0) > 0.9)
+        capped.append(
+            bool(kinds) or signals["misplaced"] or contradiction > 0.9 or entailment < 0.1
+        )
     return Signals(
         np.array(features, dtype=float),
         np.array([claim["signals"]["verbatim"] for _, claim in rows]),
@@ -94,14 +103,30 @@ def best_threshold(sets: list[Signals], weights: Array) -> float:
     )
 
 
+def compare_precisions(command: list[str], options: argparse.Namespace) -> None:
+    records = [r for name in options.sets for r in sample(f"faith_{name}", options.rows or 20)]
+    runs = []
+    for options.precision in ("exact", "int8"):
+        runs.append([c for r in run_pith(command, records, options) for c in r["pith"]["claims"]])
+    pairs = [pair for pair in zip(*runs, strict=True) if "entailment" in pair[0]["signals"]]
+    gaps = [abs(exact["score"] - rounded["score"]) for exact, rounded in pairs]
+    same = sum(exact["verdict"] == rounded["verdict"] for exact, rounded in pairs)
+    print(f"the same verdict for {same} of the {len(pairs)} sentences that the model read")
+    print(f"scores differ by {np.mean(gaps):.4f} on average, and by {max(gaps):.3f} at most")
+
+
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--model", help="by default pith's; `none` for --no-model")
     parser.add_argument("--sets", nargs="+", default=list(SETS), choices=list(SETS))
     parser.add_argument("--rows", type=int, help="of each set, in place of the usual samples")
+    parser.add_argument("--agreement", action="store_true", help="only compare int8 with exact")
     options = parser.parse_args()
     with_model = options.model != "none"
     flags = ["--no-model"] if not with_model else ["-m", options.model] if options.model else []
+    if options.agreement:
+        compare_precisions(["check", *flags], options)
+        return
     outputs = {
         name: run_pith(
             ["check", *flags], sample(f"faith_{name}", options.rows or SETS[name]), options
@@ -124,8 +149,14 @@ def main() -> None:
             alarms, misses = error_rates(scores < limit, data.labels)
             line += f" {auc(list(scores), labels):15.3f} {limit:10.2f} {alarms:7.1%} {misses:7.1%}"
         print(line)
+        if name == "summeval":  # Its label is 0 if any of three experts took off a single point.
+            clear = [r for r in records if r["label"] or r["score"] < 4.5]
+            value = auc([r["pith"]["faithfulness"] for r in clear], [r["label"] for r in clear])
+            print(
+                f"  without the {len(records) - len(clear)} rows that lost one point: {value:.3f}"
+            )
     if fitted := [sets[name] for name in sets if name in FITTED_ON]:
-        print("bias, log_odds, copied, new_words, missing_fact:", fit(fitted).round(2).tolist())
+        print(f"{WEIGHTS}:", fit(fitted).round(2).tolist())
     pooled = [(r["pith"]["faithfulness"], r["label"]) for rs in outputs.values() for r in rs]
     for fifth in range(5):
         if found := [label for score, label in pooled if int(score * 5) == fifth]:

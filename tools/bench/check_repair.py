@@ -6,6 +6,7 @@ import re
 from collections import Counter
 
 from check_common import SETS, parser_for, run_pith, sample
+from check_slots import FITTED_ON
 from common import Record
 
 # Found without pith: numbers, and capitalized runs that do not start a sentence.
@@ -20,38 +21,47 @@ def facts_in(text: str, kind: str) -> list[re.Match[str]]:
     return [m for m in re.finditer(PATTERNS[kind], text) if not re.search(NOT_NAMES, m[0])]
 
 
-def swapped_references(rows: int) -> list[Record]:
+def swap_in(article: Record, other: Record, case: int, generator: random.Random) -> Record | None:
     """Names and numbers take turns. Half give way to another of the same article, and half to one
-    of another article. The one that goes is in the source, or nothing could restore it."""
+    of the `other`. The one that goes is in the source, or nothing could restore it."""
+    kind, is_own = ("name", "number")[case % 2], case % 4 < 2
+    document = article["document"]
+    known = {match[0] for match in facts_in(document, kind)}
+    places = [
+        (line, match)
+        for line in article["summary"].split("\n")
+        for match in facts_in(line, kind)
+        if match[0] in known
+    ]
+    if not places:
+        return None
+    line, match = generator.choice(places)
+    pool = known if is_own else {m[0] for m in facts_in(other["document"], kind)}
+    others = sorted(
+        fact
+        for fact in pool
+        if fact not in line and match[0] not in fact and (is_own or fact not in document)
+    )
+    if not others:
+        return None
+    return {
+        "document": document,
+        "prediction": line[: match.start()] + generator.choice(others) + line[match.end() :],
+        "truth": line,
+        "fact": match[0],
+        "group": f"{kind} from {'the same' if is_own else 'another'} article",
+    }
+
+
+def swapped_references(articles: list[Record], rows: int) -> list[Record]:
+    """An article serves again, with another swap, once all have had their turn."""
     generator = random.Random(1)
-    # The swaps were tuned on the first 150.
-    articles = sample("news_cnndm", 489)[150:]
-    cases: list[Record] = []
-    for index, article in enumerate(articles):
-        kind, is_own = ("name", "number")[len(cases) % 2], len(cases) % 4 < 2
-        document = article["document"]
-        known = {match[0] for match in facts_in(document, kind)}
-        places = [
-            (line, match)
-            for line in article["summary"].split("\n")
-            for match in facts_in(line, kind)
-            if match[0] in known
-        ]
-        if not places or len(cases) == rows:
-            continue
-        line, match = generator.choice(places)
-        pool = known if is_own else {m[0] for m in facts_in(articles[index - 1]["document"], kind)}
-        others = sorted(
-            other
-            for other in pool
-            if other not in line and match[0] not in other and (is_own or other not in document)
-        )
-        if others:
-            wrong = line[: match.start()] + generator.choice(others) + line[match.end() :]
-            group = f"{kind} from {'the same' if is_own else 'another'} article"
-            answer = {"truth": line, "last_word": match[0].split()[-1], "group": group}
-            cases.append({"document": document, "prediction": wrong} | answer)
-    return cases
+    cases: dict[str, Record] = {}
+    for turn in range(10 * rows):
+        article, other = articles[turn % len(articles)], articles[(turn - 1) % len(articles)]
+        if len(cases) < rows and (case := swap_in(article, other, len(cases), generator)):
+            cases.setdefault(case["prediction"], case)
+    return list(cases.values())
 
 
 def faithful_claims(record: Record) -> list[int]:
@@ -65,25 +75,57 @@ def faithful_claims(record: Record) -> list[int]:
     ]
 
 
+def fresh_articles() -> list[Record]:
+    """Those on which nothing was fitted or tuned."""
+    return sample("news_cnndm", 489)[FITTED_ON["news_cnndm"] :]
+
+
+def without_the_answer(cases: list[Record]) -> list[Record]:
+    """The same sentences, against sources in which the true fact is blanked. No swap is right."""
+    blanked = []
+    for case in cases:
+        words = "|".join(map(re.escape, case["fact"].split()))
+        blank = "some" if case["fact"][0].isdigit() else "someone"
+        document = re.sub(rf"\b(?:(?:{words})\b ?)+", f"{blank} ", case["document"])
+        blanked.append(case | {"document": document, "group": "with the true one blanked"})
+    return blanked
+
+
+def outcome_of(record: Record) -> str:
+    result = record["pith"]
+    if result["fixed"] == record["truth"]:
+        return "restored"
+    swaps = [edit for edit in result["edits"] if edit["kind"] == "swap"]
+    if not swaps:
+        flagged = result["supported"] is False
+        return "replaced" if result["edits"] else "only flagged" if flagged else "unnoticed"
+    fixed, truth, fact = (
+        set(re.findall(r"\w+(?:[.,]\d+)*", text))
+        for text in (result["fixed"], record["truth"], record["fact"])
+    )
+    # Such as the surname alone, or with the first name.
+    is_variant = (fixed < truth or truth < fixed) and fixed & fact
+    return "right in another form" if is_variant else "wrong swap"
+
+
 def main() -> None:
     parser = parser_for(__doc__)
-    parser.add_argument("--rows", type=int, default=100, help="swapped references")
+    parser.add_argument("--rows", type=int, default=200, help="swapped references")
+    parser.add_argument("--blanked", type=int, default=60, help="of them, again without the answer")
     parser.add_argument("--sets", nargs="*", default=list(SETS)[:3], choices=list(SETS))
     options = parser.parse_args()
+    cases = swapped_references(fresh_articles(), options.rows)
+    cases += without_the_answer(cases[: options.blanked])
     outcomes: dict[str, Counter[str]] = {}
-    for record in run_pith(["check", "--fix"], swapped_references(options.rows), options):
-        result = record["pith"]
-        outcome = result["edits"][0]["kind"] if result["edits"] else "unchanged"
-        if result["fixed"] == record["truth"]:
-            outcome = "restored"
-        elif outcome == "swap" and result["edits"][0]["after"].split()[-1] == record["last_word"]:
-            outcome = "right in another form"  # Such as the surname alone.
-        for group in (record["group"], "all"):
-            outcomes.setdefault(group, Counter())[outcome] += 1
+    for index, record in enumerate(run_pith(["check", "--fix"], cases, options) if cases else []):
+        for group in [record["group"]] + ["all"] * (index < options.rows):
+            outcomes.setdefault(group, Counter())[outcome_of(record)] += 1
     for group, counts in sorted(outcomes.items()):
         print(f"{group:30} restored {counts['restored'] / counts.total():.1%}  {dict(counts)}")
     for name in options.sets:
-        records = run_pith(["check", "--fix"], sample(f"faith_{name}", SETS[name]), options)
+        rows = sample(f"faith_{name}", SETS[name])
+        rows = [r for r in rows if r["label"] or any(s["label"] for s in r.get("sentences", []))]
+        records = run_pith(["check", "--fix"], rows, options)
         changed = [
             any(edit["claim"] == index for edit in record["pith"]["edits"])
             for record in records
