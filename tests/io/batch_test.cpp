@@ -157,6 +157,16 @@ TEST_F(Resume, RefusesOtherInputOrSettingsAndChangesNothing) {
   EXPECT_THAT(refusal(":"), HasSubstr("the model's fingerprint"));
 }
 
+TEST_F(Resume, RefusesAnAdapterWhoseBaseModelChanged) {
+  const std::string err =
+      expect_success(fmt::format(R"(cp -r '{}'/* .; cp tokenizer/* t5
+sed -i 's|"base_model_name_or_path": *"[^"]*"|"base_model_name_or_path": "../../t5"|' adapters/plain/*.json
+run() {{ pith generate -m adapters/plain -p pier --max-new-tokens 4 -o out.jsonl --resume; }}
+run; run; echo >> t5/config.json; ! run)",
+                                 test::source_path("tests/fixtures/checkpoints").string()));
+  EXPECT_THAT(err, HasSubstr("the model's base's fingerprint"));
+}
+
 TEST_F(Resume, RefusesAnotherCommitOfTheModel) {
   const std::string err = expect_success(R"(export HF_HUB_CACHE=$PWD/hub HF_HUB_OFFLINE=1
 repository=hub/models--a--b; mkdir -p $repository/{refs,snapshots}

@@ -88,8 +88,8 @@ class CheckRun {
         job_options_(job_for(arguments, feed_.is_apart())),
         job_(job_options_, console),
         checker_(with_threads(arguments.check, job_.threads())) {
-    if (const Model* model = checker_.model()) {
-      depend_on_model(job_, "the model", model->name(), model->commit());
+    if (checker_.model() != nullptr) {
+      depend_on_model(job_, "the model", arguments.check.model.source);
     }
     job_.on_recall = [this](const io::Record& record, std::string_view memo) {
       recall(record, memo);

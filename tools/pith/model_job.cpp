@@ -22,31 +22,12 @@ ModelOptions on_threads(ModelOptions options, int threads) {
   return options;
 }
 
-/// A model that is out of reach is no error until a record needs it.
-std::pair<std::string, std::string> identity_of(const ModelSource& source) {
-  try {
-    const hub::ModelFiles files(source);
-    return {files.name(), files.commit()};
-  } catch (const Error&) {
-    return {source.name, "unknown"};
-  }
-}
-
-}  // namespace
-
-void write_model(io::JsonWriter& json, const Model& model) {
-  json.field("model", model.name()).key("commit");
-  model.commit().empty() ? json.raw("null") : json.value(model.commit());
-  json.field("precision", model.precision() == Precision::int8 ? "int8" : "exact");
-  json.field("version", PITH_VERSION);
-}
-
-void depend_on_model(Job& job, const std::string& role, const std::string& name,
-                     const std::string& commit) {
+void depend_on_files(Job& job, const std::string& role, const hub::ModelFiles& model) {
+  const std::string& commit = model.commit();
   if (!commit.empty()) return job.output().depend_on(role + "'s commit", commit);
   // A folder may also hold notes, logs and this very output.
   std::vector<std::string> files;
-  for (const auto& entry : std::filesystem::directory_iterator(name)) {
+  for (const auto& entry : std::filesystem::directory_iterator(model.folder())) {
     const std::filesystem::path& path = entry.path();
     if (io::is_listed(path.extension().string(), ".safetensors .bin .model .spm") ||
         io::is_listed(path.filename().string(),
@@ -59,6 +40,28 @@ void depend_on_model(Job& job, const std::string& role, const std::string& name,
   job.output().depend_on_files(role + "'s fingerprint", files);
 }
 
+}  // namespace
+
+void write_model(io::JsonWriter& json, const Model& model) {
+  json.field("model", model.name()).key("commit");
+  model.commit().empty() ? json.raw("null") : json.value(model.commit());
+  json.field("precision", model.precision() == Precision::int8 ? "int8" : "exact");
+  json.field("version", PITH_VERSION);
+}
+
+void depend_on_model(Job& job, const std::string& role, const ModelSource& source) {
+  if (!job.output().is_resumable()) return;
+  std::optional<hub::ModelFiles> files;
+  try {
+    files.emplace(source).base();
+  } catch (const Error&) {
+    // A model that is out of reach is no error until a record needs it.
+    return job.output().depend_on(role + "'s commit", "unknown");
+  }
+  depend_on_files(job, role, *files);
+  if (&files->base() != &*files) depend_on_files(job, role + "'s base", files->base());
+}
+
 ModelJob::ModelJob(const JobOptions& job, ModelOptions model, DecodingOptions& decoding,
                    Console& console, bool defer_loading)
     : console_(console),
@@ -66,12 +69,8 @@ ModelJob::ModelJob(const JobOptions& job, ModelOptions model, DecodingOptions& d
       job_(job, console),
       model_options_(on_threads(std::move(model), job_.threads())),
       seed_is_known_(decoding.seed.has_value()) {
-  if (!defer_loading) {
-    depend_on_model(job_, "the model", this->model().name(), this->model().commit());
-  } else if (job_.output().is_resumable()) {
-    const auto [name, commit] = identity_of(model_options_.source);
-    depend_on_model(job_, "the model", name, commit);
-  }
+  if (!defer_loading) this->model();
+  depend_on_model(job_, "the model", model_options_.source);
   decoding.seed = job_.output().settle_seed(decoding.seed);
 }
 

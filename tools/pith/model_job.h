@@ -16,8 +16,8 @@ namespace pith::cli {
 void write_model(io::JsonWriter& json, const Model& model);
 
 /// Tells the job's output which model `role` stands for: a commit, or else the files of a folder.
-void depend_on_model(Job& job, const std::string& role, const std::string& name,
-                     const std::string& commit);
+/// An adapter's base model counts too.
+void depend_on_model(Job& job, const std::string& role, const ModelSource& source);
 
 /// A Job whose items a model answers: what generate and summarize share.
 class ModelJob {

@@ -7,7 +7,6 @@
 #include "commands.h"
 #include "decoding_options.h"
 #include "grounding_options.h"
-#include "hub/model_files.h"
 #include "model_job.h"
 #include "pairs.h"
 #include "pith/summarize.h"
@@ -102,9 +101,8 @@ void run(Arguments& arguments, Console& console) {
                                        io::Reader({arguments.examples}, {}).files());
   }
   depend_on_weights(run.job(), arguments.summarize.weights);
-  if (arguments.summarize.faithful && run.job().output().is_resumable()) {
-    const hub::ModelFiles checker(arguments.summarize.check_model);
-    depend_on_model(run.job(), "the checking model", checker.name(), checker.commit());
+  if (arguments.summarize.faithful) {
+    depend_on_model(run.job(), "the checking model", arguments.summarize.check_model);
   }
   TimeLeft time_left(run.job().files(), console);
   run.job().hide_progress();
