@@ -15,13 +15,6 @@
 namespace pith {
 namespace {
 
-const icu::Normalizer2& folder() {
-  UErrorCode status = U_ZERO_ERROR;
-  const icu::Normalizer2* instance = icu::Normalizer2::getNFKCCasefoldInstance(status);
-  if (instance == nullptr) throw Error(std::string("ICU: ") + u_errorName(status));
-  return *instance;
-}
-
 bool is_written_without_spaces(UChar32 code) {
   if (u_getIntPropertyValue(code, UCHAR_LINE_BREAK) == U_LB_COMPLEX_CONTEXT) return true;
   constexpr std::array scripts{USCRIPT_HAN, USCRIPT_HIRAGANA, USCRIPT_KATAKANA, USCRIPT_BOPOMOFO,
@@ -54,8 +47,10 @@ CharacterRole role_of(UChar32 code, const icu::UnicodeString& folded) {
 // Bit 0 is set, the next two hold the role, and the rest the folded character.
 std::uint32_t describe(UChar32 code) {
   UErrorCode status = U_ZERO_ERROR;
-  const icu::UnicodeString folded = folder().normalize(icu::UnicodeString(code), status);
-  const bool simple = folded.countChar32() == 1 && folder().hasBoundaryBefore(code) != 0;
+  const icu::UnicodeString folded =
+      text::nfkc_casefold().normalize(icu::UnicodeString(code), status);
+  const bool simple =
+      folded.countChar32() == 1 && text::nfkc_casefold().hasBoundaryBefore(code) != 0;
   return 1U | static_cast<std::uint32_t>(role_of(code, folded)) << 1U |
          static_cast<std::uint32_t>(simple ? folded.char32At(0) : 0) << 3U;
 }
@@ -90,7 +85,7 @@ std::string replace_all(std::string_view text, std::string_view pattern,
 }
 
 std::string fold_text(std::string_view text) {
-  return text::normalized(text, icu::Normalizer2::getNFKCCasefoldInstance);
+  return text::normalized(text, text::nfkc_casefold());
 }
 
 }  // namespace pith

@@ -23,16 +23,38 @@ std::string_view first_part(std::string_view text, const icu::Normalizer2& norma
   return text.substr(0, end);
 }
 
+template <const icu::Normalizer2* (*get)(UErrorCode&)>
+const icu::Normalizer2& fetched_once() {
+  static const icu::Normalizer2* const form = [] {
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::Normalizer2* found = get(status);
+    if (found == nullptr) throw Error(std::string("ICU: ") + u_errorName(status));
+    return found;
+  }();
+  return *form;
+}
+
 }  // namespace
 
-std::string normalized(std::string_view text, const icu::Normalizer2* (*form)(UErrorCode&)) {
+const icu::Normalizer2& nfc() {
+  return fetched_once<icu::Normalizer2::getNFCInstance>();
+}
+
+const icu::Normalizer2& nfd() {
+  return fetched_once<icu::Normalizer2::getNFDInstance>();
+}
+
+const icu::Normalizer2& nfkc_casefold() {
+  return fetched_once<icu::Normalizer2::getNFKCCasefoldInstance>();
+}
+
+std::string normalized(std::string_view text, const icu::Normalizer2& form) {
   std::string result;
   icu::StringByteSink<std::string> sink(&result);
   UErrorCode status = U_ZERO_ERROR;
-  const icu::Normalizer2* normalizer = form(status);
-  while (normalizer != nullptr && !text.empty()) {
-    const std::string_view part = first_part(text, *normalizer);
-    normalizer->normalizeUTF8(0, part, sink, nullptr, status);
+  while (!text.empty()) {
+    const std::string_view part = first_part(text, form);
+    form.normalizeUTF8(0, part, sink, nullptr, status);
     text.remove_prefix(part.size());
   }
   if (U_FAILURE(status) != 0) throw Error(std::string("cannot normalize: ") + u_errorName(status));

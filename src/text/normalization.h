@@ -7,8 +7,13 @@
 
 namespace pith::text {
 
-/// `text` in the normal form that `form` gives, such as icu::Normalizer2::getNFCInstance. To keep
-/// the time linear, a run of over a hundred marks, which no language has, is ordered in parts.
-std::string normalized(std::string_view text, const icu::Normalizer2* (*form)(UErrorCode&));
+// ICU's normal forms. Each is fetched once, since ThreadSanitizer cannot see ICU's own locks.
+const icu::Normalizer2& nfc();
+const icu::Normalizer2& nfd();
+const icu::Normalizer2& nfkc_casefold();
+
+/// `text` in a normal form. To keep the time linear, a run of over a hundred marks, which no
+/// language has, is ordered in parts.
+std::string normalized(std::string_view text, const icu::Normalizer2& form);
 
 }  // namespace pith::text

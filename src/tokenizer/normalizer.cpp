@@ -6,6 +6,7 @@
 #include <unicode/uniset.h>
 
 #include "io/ascii.h"
+#include "pith/error.h"
 #include "text/normalization.h"
 #include "tokenizer/characters.h"
 
@@ -14,18 +15,18 @@ namespace {
 
 using text::normalized;
 
-const icu::Normalizer2* nfc_of_unicode_9(UErrorCode& status) {
-  const icu::Normalizer2* nfc = icu::Normalizer2::getNFCInstance(status);
-  if (nfc == nullptr) return nullptr;
+const icu::Normalizer2& nfc_of_unicode_9() {
+  UErrorCode status = U_ZERO_ERROR;
   static const icu::UnicodeSet known(u"[:age=9.0:]", status);
-  static const icu::FilteredNormalizer2 filtered(*nfc, known);
-  return &filtered;
+  if (U_FAILURE(status) != 0) throw Error(std::string("ICU: ") + u_errorName(status));
+  static const icu::FilteredNormalizer2 filtered(text::nfc(), known);
+  return filtered;
 }
 
 /// `tokenizers` leaves characters from after Unicode 9 where they are. That is slower, so it is
 /// done only for the rare text that composing changes at all.
 std::string composed_as_in_tokenizers(const std::string& text) {
-  return composed(text) == text ? text : normalized(text, nfc_of_unicode_9);
+  return composed(text) == text ? text : normalized(text, nfc_of_unicode_9());
 }
 
 /// What `change(code, bytes, result)` appends for each character. It is not asked about printable
@@ -74,7 +75,7 @@ std::string cleaned(std::string_view text, bool split_chinese) {
 }
 
 std::string without_accents(std::string_view text) {
-  return rewritten(normalized(text, icu::Normalizer2::getNFDInstance),
+  return rewritten(normalized(text, text::nfd()),
                    [](UChar32 code, std::string_view bytes, std::string& result) {
                      if (!is_in_bert_category(code, U_GC_MN_MASK)) result += bytes;
                    });
@@ -101,7 +102,7 @@ std::string with_runs_replaced(std::string_view text, std::string_view replaceme
 }  // namespace
 
 std::string composed(std::string_view text) {
-  return normalized(text, icu::Normalizer2::getNFCInstance);
+  return normalized(text, text::nfc());
 }
 
 std::string Normalizer::apply(std::string_view text) const {

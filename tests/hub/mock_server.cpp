@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "support/support.h"
 
 namespace pith::test {
 namespace {
@@ -73,7 +74,9 @@ void MockServer::answer(int connection) {
   const HttpRequest request = read_request(connection);
   const std::lock_guard lock(mutex_);
   requests_.push_back(request);
+  synchronize_with_children();
   const HttpReply reply = handler_(request);
+  synchronize_with_children();
   std::string text = fmt::format("HTTP/1.1 {} X\r\nConnection: close\r\nContent-Length: {}\r\n",
                                  reply.status, reply.body.size());
   for (const auto& [name, value] : reply.headers) text += fmt::format("{}: {}\r\n", name, value);

@@ -1,5 +1,6 @@
 #include "support/support.h"
 
+#include <atomic>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
@@ -67,15 +68,22 @@ ScopedVariable::~ScopedVariable() {
   set_variable(name_, before_);
 }
 
+void synchronize_with_children() {
+  static std::atomic<int> calls;
+  ++calls;
+}
+
 Outcome run_shell(std::string_view command, std::string_view input) {
   const TemporaryFolder folder;
   folder.write("in", input);
   folder.write("script", command);
+  synchronize_with_children();
   const int status = std::system(
       fmt::format("PATH={0}:\"$PATH\" bash {1}/script <{1}/in >{1}/out 2>{1}/err",
                   shell_word(std::filesystem::path(PITH_PROGRAM).parent_path().string()),
                   shell_word(folder.path().string()))
           .c_str());
+  synchronize_with_children();
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
           read_file(folder.path() / "out"), read_file(folder.path() / "err")};
 }

@@ -48,6 +48,10 @@ struct Outcome {
   std::string err;
 };
 
+/// Orders the caller's memory after that of earlier callers. A thread that serves a child process
+/// calls it, because ThreadSanitizer cannot follow cause and effect through the child.
+void synchronize_with_children();
+
 /// Runs a bash command, in which `pith` is the program under test.
 Outcome run_shell(std::string_view command, std::string_view input = {});
 
