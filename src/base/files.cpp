@@ -13,6 +13,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/environment.h"
+
 namespace pith {
 namespace {
 
@@ -139,10 +141,10 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
 }
 
 std::filesystem::path user_cache_folder() {
-  const char* cache = std::getenv("XDG_CACHE_HOME");
-  if (cache != nullptr && *cache != '\0') return cache;
-  const char* home = std::getenv("HOME");
-  if (home == nullptr || *home == '\0') {
+  const std::string cache = environment_variable("XDG_CACHE_HOME");
+  if (!cache.empty()) return cache;
+  std::string home = environment_variable("HOME");
+  if (home.empty()) {
     const passwd* user = ::getpwuid(::getuid());
     if (user == nullptr) throw Error("there is no home folder for a cache", "set XDG_CACHE_HOME");
     home = user->pw_dir;

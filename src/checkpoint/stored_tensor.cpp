@@ -7,6 +7,8 @@
 #include <Eigen/Core>
 #include <fmt/core.h>
 
+#include "base/strings.h"
+
 namespace pith::checkpoint {
 namespace {
 
@@ -51,7 +53,7 @@ std::uint64_t count_values(const Shape& shape) {
 
 std::string describe(const Shape& shape) {
   std::string text;
-  for (const std::uint64_t size : shape) text += (text.empty() ? "" : " x ") + std::to_string(size);
+  for (const std::uint64_t size : shape) append_part(text, " x ", std::to_string(size));
   return "[" + text + "]";
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/strings.h"
 #include "extract/analyzer.h"
 #include "extract/methods.h"
 #include "extract/weights.h"
@@ -17,9 +18,8 @@ using extract::Corpus;
 const extract::Method& method_named(const std::string& name) {
   const auto found = std::ranges::find(extract::methods(), name, &extract::Method::name);
   if (found != extract::methods().end()) return *found;
-  std::string names;
-  for (const std::string& known : extract_methods()) names += (names.empty() ? "" : ", ") + known;
-  throw Error("found the method \"" + name + "\"", "set `method` to one of " + names);
+  throw Error("found the method \"" + name + "\"",
+              "set `method` to one of " + joined(extract_methods(), ", "));
 }
 
 /// A no-break space that binds two words is the author's, and stays. One beside other white space
@@ -135,7 +135,7 @@ Extraction Extractor::extract_within(std::span<const Document> documents,
 std::string Extraction::summary() const {
   std::string lines;
   for (const ExtractedSentence& sentence : sentences) {
-    if (sentence.selected) lines.append(lines.empty() ? "" : "\n").append(sentence.text);
+    if (sentence.selected) append_part(lines, "\n", sentence.text);
   }
   return lines;
 }

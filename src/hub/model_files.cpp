@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/files.h"
+#include "base/strings.h"
 #include "hub/download.h"
 #include "hub/environment.h"
 #include "hub/names.h"
@@ -200,9 +201,7 @@ std::optional<fs::path> ModelFiles::find_any(std::initializer_list<std::string_v
 
 fs::path ModelFiles::require_any(std::initializer_list<std::string_view> files) {
   if (const auto path = find_any(files)) return *path;
-  std::string names;
-  for (const std::string_view file : files) names.append(names.empty() ? "" : " or ").append(file);
-  throw Error(fmt::format("{}: the model has no {}", name(), names));
+  throw Error(fmt::format("{}: the model has no {}", name(), joined(files, " or ")));
 }
 
 std::optional<fs::path> ModelFiles::adapter_config() const {

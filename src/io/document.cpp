@@ -9,6 +9,7 @@
 #include "io/markup.h"
 #include "io/plain_text.h"
 #include "io/reader.h"
+#include "text/code_points.h"
 #include "text/encoding.h"
 
 namespace pith {
@@ -50,18 +51,6 @@ Document read_document(const std::filesystem::path& path, const ReadOptions& opt
 }
 
 namespace io {
-namespace {
-
-/// Chinese and Japanese, with their punctuation. Korean has spaces.
-bool is_written_without_spaces(char32_t character) {
-  return (character >= 0x2E80 && character <= 0x9FFF) ||
-         (character >= 0xF900 && character <= 0xFAFF) ||
-         (character >= 0xFF00 && character <= 0xFF9F) ||
-         (character >= 0x20000 && character <= 0x3FFFF);
-}
-
-}  // namespace
-
 std::string unwrap(std::string_view text) {
   text = trim(text);
   std::string flat;
@@ -77,8 +66,8 @@ std::string unwrap(std::string_view text) {
       line_break = line_break || text[position] == '\n' || text[position] == '\r';
     }
     copied = position;
-    if (!line_break || !is_written_without_spaces(text::last_code_point(flat)) ||
-        !is_written_without_spaces(text::first_code_point(text.substr(position)))) {
+    if (!line_break || !is_unspaced(text::last_code_point(flat)) ||
+        !is_unspaced(text::first_code_point(text.substr(position)))) {
       flat += ' ';
     }
   }

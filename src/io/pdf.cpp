@@ -22,6 +22,8 @@
 
 extern char** environ;  // NOLINT(readability-redundant-declaration)
 
+#include "base/environment.h"
+
 namespace pith::io {
 namespace {
 
@@ -38,9 +40,9 @@ std::string read_back(const FileDescriptor& file, std::size_t limit) {
 
 /// A long book takes pdftotext seconds, but some damaged files keep it busy for ever.
 long seconds_allowed(std::size_t bytes) {
-  const char* given = std::getenv("PITH_PDF_TIMEOUT");
-  if (given == nullptr || *given == '\0') return 60 + 10 * static_cast<long>(bytes / mebibyte);
-  const long seconds = std::atol(given);
+  const std::string given = environment_variable("PITH_PDF_TIMEOUT");
+  if (given.empty()) return 60 + 10 * static_cast<long>(bytes / mebibyte);
+  const long seconds = std::atol(given.c_str());
   if (seconds <= 0) {
     throw Error(fmt::format("PITH_PDF_TIMEOUT is \"{}\"; expected a number of seconds", given));
   }

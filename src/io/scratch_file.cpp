@@ -7,15 +7,15 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "base/environment.h"
+
 namespace pith::io {
 
 FileDescriptor make_scratch_file() {
-  const char* folder = std::getenv("TMPDIR");
   std::random_device random;
-  FileDescriptor file(
-      fmt::format("{}/pith-{:08x}{:08x}", folder != nullptr && *folder != '\0' ? folder : "/tmp",
-                  random(), random()),
-      O_RDWR | O_CREAT | O_EXCL, 0600);
+  FileDescriptor file(fmt::format("{}/pith-{:08x}{:08x}", environment_variable("TMPDIR", "/tmp"),
+                                  random(), random()),
+                      O_RDWR | O_CREAT | O_EXCL, 0600);
   ::unlink(file.path().c_str());
   return file;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/strings.h"
 #include "report/formats.h"
 #include "rouge/tables.h"
 
@@ -44,8 +45,7 @@ std::vector<std::string> facts_of(const Evaluation& evaluation) {
     if (system.methods.size() < 2) continue;
     std::string methods;
     for (const auto& [method, rows] : system.methods) {
-      methods +=
-          fmt::format("{}{} {}", methods.empty() ? "" : ", ", report::with_commas(rows), method);
+      append_part(methods, ", ", fmt::format("{} {}", report::with_commas(rows), method));
     }
     facts.push_back(fmt::format("mixed methods{}: {}", whose, methods));
   }

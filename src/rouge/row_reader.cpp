@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/strings.h"
 #include "report/numbers.h"
 
 namespace pith::rouge {
@@ -133,8 +134,9 @@ void RowReader::refuse_leftovers() {
 void RowReader::refuse_unequal_counts() {
   std::string counts;
   for (Source& source : sources_) {
-    counts += fmt::format("{}{} has {}", counts.empty() ? "" : ", ", source.name(),
-                          report::counted(source.count_all(), source.unit()));
+    append_part(counts, ", ",
+                fmt::format("{} has {}", source.name(),
+                            report::counted(source.count_all(), source.unit())));
   }
   throw Error("the inputs do not line up: " + counts,
               "give each row one line in every file, or set `whole` for one summary a file");

@@ -1,11 +1,13 @@
 #include "summarize/finish.h"
 
+#include "base/strings.h"
+
 namespace pith::summarizing {
 
 Summary finish_summary(Summary summary, std::span<const std::string> sentences,
                        std::span<const Document> documents, Grounding* grounding) {
   for (const std::string& sentence : sentences) {
-    summary.text += (summary.text.empty() ? "" : "\n") + sentence;
+    append_part(summary.text, "\n", sentence);
   }
   if (grounding != nullptr) grounding->finish(summary, documents);
   return summary;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
 #include "summarize/legibility.h"
 #include "summarize/plan.h"
 
@@ -26,8 +27,7 @@ std::optional<std::vector<Summary>> summarize_foreign(const Source& source, Extr
   budget.words = summary.target_words;
   const Extraction extraction = extractor.extract_within(source.documents, budget);
   for (const ExtractedSentence& sentence : extraction.sentences) {
-    if (sentence.selected || is_short)
-      summary.text += (summary.text.empty() ? "" : "\n") + sentence.text;
+    if (sentence.selected || is_short) append_part(summary.text, "\n", sentence.text);
   }
   summary.method = is_short ? SummaryMethod::copy : SummaryMethod::extract;
   summary.query_found = is_short || extraction.query_found;

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "base/strings.h"
 #include "io/ascii.h"
 #include "io/document.h"
 #include "summarize/spoken.h"
@@ -162,7 +163,7 @@ std::string Outline::prose_of(Passages passages) const {
   for (std::size_t index = 0; index < passages.size(); ++index) {
     const std::string line = text_of(passages[index]);
     if (line.empty()) continue;
-    prose += (prose.empty() ? "" : " ") + line;
+    append_part(prose, " ", line);
     if (index + 1 < passages.size() && passages[index + 1].opens == Opening::piece) continue;
     prose.erase(prose.find_last_not_of(",;: ") + 1);
     if (is_alphanumeric(code_point_before(prose, prose.size()).value)) prose += '.';

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/strings.h"
 #include "text/code_points.h"
 #include "text/word_lists.h"
 
@@ -44,9 +45,7 @@ std::string without_noise(std::string_view line) {
       if (words.empty() || !is_stutter(words.back(), word)) words.push_back(word);
     }
   }
-  std::string clean;
-  for (const std::string_view word : words) clean.append(clean.empty() ? "" : " ").append(word);
-  return clean;
+  return joined(words, " ");
 }
 
 }  // namespace pith::summarizing

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/strings.h"
 #include "io/ascii.h"
 #include "pith/error.h"
 
@@ -23,7 +24,7 @@ std::string whole_code(const std::string& given, const std::vector<std::string>&
   std::string known;
   for (const std::string& code : codes) {
     if (io::to_lower(code) == wanted || code.starts_with(wanted + "_")) return code;
-    known += (known.empty() ? "" : " ") + code;
+    append_part(known, " ", code);
   }
   throw Error(fmt::format("found the language \"{}\", expected one of {}", given, known),
               fmt::format("set `{}` to one of these", option));

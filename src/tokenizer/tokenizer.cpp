@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "base/strings.h"
 #include "io/ascii.h"
 #include "pith/error.h"
 #include "tokenizer/pipeline.h"
@@ -64,7 +65,7 @@ const Kind& kind_of(const Settings& settings, const std::string& model) {
                                     : io::is_listed(settings.class_name, kind.class_names)) {
       return kind;
     }
-    known += fmt::format("{}{}", known.empty() ? "" : " ", kind.class_names);
+    append_part(known, " ", kind.class_names);
   }
   const std::string found =
       settings.class_name.empty()

@@ -8,9 +8,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/strings.h"
 #include "commands.h"
 #include "io/ascii.h"
-#include "io/sink.h"
 #include "pith/model.h"
 #include "reference.h"
 #include "usage_errors.h"
@@ -156,12 +156,6 @@ std::string help_of(const CLI::App& command) {
   winsize window{};
   const bool known = ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0;
   return as_help(reference_of(command), known ? std::clamp<int>(window.ws_col, 60, 100) : 100);
-}
-
-void print(const std::string& text) {
-  io::Sink sink("", {});
-  sink.write(text);
-  sink.commit();
 }
 
 void refuse(const CLI::App& app, const std::string& parser_message, Console& console) {

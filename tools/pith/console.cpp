@@ -33,6 +33,12 @@ std::string message_line(std::string_view message) {
   return fmt::format("pith: {}\n", io::without_controls(line));
 }
 
+void print(std::string_view text) {
+  io::Sink out("", {});
+  out.write(text);
+  out.commit();
+}
+
 Console::Console() {
   // A closed pipe and a file size limit then come back as errors from write().
   std::signal(SIGPIPE, SIG_IGN);

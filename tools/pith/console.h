@@ -13,6 +13,9 @@ std::string describe(const Error& error);
 /// A message as it is printed. It stays one line, whatever a file's name holds.
 std::string message_line(std::string_view message);
 
+/// Writes all of a short result to standard output.
+void print(std::string_view text);
+
 /// Standard error and the exit status. Control characters in a message are shown, not obeyed.
 class Console {
  public:

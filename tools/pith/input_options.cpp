@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "base/strings.h"
 #include "gate_options.h"
 #include "io/ascii.h"
 #include "io/format.h"
@@ -21,8 +22,7 @@ void add_field_option(CLI::App& command, const std::string& flag, std::string& f
 CLI::Option* add_choice(CLI::App& command, const std::string& flag,
                         const std::vector<std::string>& names, const std::string& description,
                         const std::function<void(const std::string&)>& choose) {
-  std::string list;
-  for (const std::string& name : names) list += (list.empty() ? "" : ", ") + name;
+  const std::string list = joined(names, ", ");
   const auto choose_or_explain = [=](const std::string& name) {
     try {
       choose(name);

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/strings.h"
 #include "reference.h"
 
 namespace pith::cli {

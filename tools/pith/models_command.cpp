@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
+#include "base/environment.h"
 #include "generate/checkpoint.h"
 #include "hub/download.h"
 #include "hub/environment.h"
@@ -63,12 +64,6 @@ struct Arguments {
   bool suggested = false;
   std::string language;
 };
-
-void print(std::string_view text) {
-  io::Sink out("", {});
-  out.write(text);
-  out.commit();
-}
 
 /// A model that fails is reported, and the others go on.
 void for_each_model(const Arguments& arguments, Console& console,
@@ -238,8 +233,7 @@ void remove_models(const Arguments& arguments, Console& console) {
 void add_models_command(CLI::App& app, Console& console) {
   CLI::App* models = app.add_subcommand("models", description)->require_subcommand(1);
   const auto arguments = std::make_shared<Arguments>();
-  const char* chosen = std::getenv("PITH_MODEL");
-  if (chosen != nullptr && *chosen != '\0') arguments->source.name = chosen;
+  arguments->source.name = environment_variable("PITH_MODEL", arguments->source.name);
   show_downloads(arguments->source, console);
 
   CLI::App* pulling = models->add_subcommand("pull", pull_description);

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "base/strings.h"
+
 namespace pith::cli {
 namespace {
 
@@ -36,15 +38,6 @@ std::string label_of(const OptionReference& option) {
 }
 
 }  // namespace
-
-std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string text;
-  for (const std::string& part : parts) {
-    if (&part != parts.data()) text += separator;
-    text += part;
-  }
-  return text;
-}
 
 std::string CommandReference::usage() const {
   if (!commands.empty()) return "COMMAND [OPTIONS]";

@@ -39,8 +39,6 @@ struct CommandReference {
   std::vector<const CommandReference*> all() const;
 };
 
-std::string joined(const std::vector<std::string>& parts, std::string_view separator);
-
 std::string as_help(const CommandReference& command, std::size_t columns);
 std::string as_man_page(const CommandReference& program);
 std::string as_bash_completions(const CommandReference& program);

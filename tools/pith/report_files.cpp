@@ -6,15 +6,11 @@
 #include <set>
 #include <utility>
 
+#include "base/environment.h"
 #include "report/formats.h"
 
 namespace pith::cli {
 namespace {
-
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
 
 void refuse_shared_paths(std::initializer_list<std::string> paths) {
   std::set<std::filesystem::path> taken;
@@ -49,13 +45,14 @@ void ReportFiles::write(const report::Report& report) {
   if (html_) finish(*html_, report::as_html(report));
   if (markdown_) {
     // A job summary collects what every command of its step has to say.
-    if (markdown_->replaces_file() && options_.markdown == variable("GITHUB_STEP_SUMMARY")) {
+    if (markdown_->replaces_file() &&
+        options_.markdown == environment_variable("GITHUB_STEP_SUMMARY")) {
       const std::string earlier = read_file(options_.markdown);
       if (!earlier.empty()) markdown_->write(earlier + '\n');
     }
     finish(*markdown_, report::as_markdown(report));
   }
-  if (options_.annotations.value_or(variable("GITHUB_ACTIONS") == "true")) {
+  if (options_.annotations.value_or(environment_variable("GITHUB_ACTIONS") == "true")) {
     print_aside(report::as_annotations(report));
   }
 }

@@ -8,6 +8,8 @@
 
 #include <fmt/core.h>
 
+#include "base/strings.h"
+
 namespace pith::cli {
 namespace {
 
