@@ -97,7 +97,10 @@ void Slot::keep_records() {
     const auto words = phrase.terms.first(mention.fact.last).subspan(mention.fact.first);
     const auto has = [&](std::span<const Term> part) {
       const auto wanted = fact_.kind == SpanKind::name ? words.last(1) : words;
-      return !std::ranges::search(part, wanted, {}, &Term::entry, &Term::entry).empty();
+      // Clang 14 cannot compile the subrange that std::ranges::search returns.
+      const auto same = [](const Term& one, const Term& other) { return one.entry == other.entry; };
+      return !wanted.empty() && std::search(part.begin(), part.end(), wanted.begin(), wanted.end(),
+                                            same) != part.end();
     };
     record.is_claimed |=
         has(claim_.terms.first(fact_.first)) || has(claim_.terms.subspan(fact_.last));
