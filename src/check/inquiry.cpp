@@ -114,6 +114,7 @@ std::vector<Pair> questions_for(const Phrase& claim, const Overlap& overlap,
   }
   const std::string hypothesis = recased(claim, sentences);
   std::vector<Pair> questions;
+  questions.reserve(premises.size());
   for (const std::vector<Overlap::Choice>& choices : premises) {
     questions.push_back({premise_of(choices, claim, source, premise_words), hypothesis});
   }

@@ -181,7 +181,9 @@ const Proposal* Inspection::confirmed_swap(std::size_t claim) const {
     const double merit = proposals[index].chance * backing(swapped.signals);
     untried -= proposals[index].chance;
     total += merit;
-    if (swapped.verdict != Verdict::supported || merit <= best_merit) continue;
+    // Where the source lacks the true fact, a model still accepts one of its others quite often.
+    const bool fits = proposals[index].chance >= 0.5 || swapped.signals.verbatim;
+    if (!fits || swapped.verdict != Verdict::supported || merit <= best_merit) continue;
     best = &proposals[index];
     best_merit = merit;
   }

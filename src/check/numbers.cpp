@@ -77,6 +77,8 @@ class NumberReader {
       double place = 1;
       while (place < 1e15 && std::fmod(fact.value, place * 10) == 0) place *= 10;
       if (fact.value == std::floor(fact.value)) fact.rounded_to = 2 * place;
+      fact.is_floor = place >= 10 && (io::is_listed(terms_[first - 1]->spelling, "over least") ||
+                                      (first > 1 && terms_[first - 2]->spelling == "more"));
     }
     relate_to_neighbours(fact);
     facts_.push_back(fact);
@@ -264,6 +266,8 @@ std::string_view symbol_of(int unit) {
 bool agrees(const Fact& claimed, const Fact& given) {
   if (claimed.kind != given.kind) return false;
   if (claimed.unit != 0 && given.unit != 0 && claimed.unit != given.unit) return false;
+  if (claimed.is_floor && given.value >= claimed.value && given.value < 1.4 * claimed.value)
+    return true;
   for (const double claim : {claimed.value, claimed.other_value}) {
     // Rounding may move a number by half of its last place, and by no more than a tenth.
     const double slack =

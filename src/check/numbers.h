@@ -25,6 +25,7 @@ struct Fact {
   /// It may support a claim, but is too ambiguous to be one: "one", "may".
   bool weak = false;
   bool is_year = false;
+  bool is_floor = false;  ///< A round number after "more than", "over" or "at least".
 };
 
 /// The numbers, amounts, months and weekdays of a sentence, in order.
@@ -33,7 +34,8 @@ std::vector<Fact> find_numbers(const Phrase& phrase, std::string_view language);
 /// Such as "%" or "€"; empty for no unit.
 std::string_view symbol_of(int unit);
 
-/// Whether the source's number or date is the one claimed, or rounds to it.
+/// Whether the source's number or date is the one claimed, rounds to it, or is a little
+/// above a floor.
 bool agrees(const Fact& claimed, const Fact& given);
 
 }  // namespace pith::check

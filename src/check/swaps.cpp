@@ -66,7 +66,8 @@ class Contest {
       if (!slot.admits(mention)) continue;
       double odds = slot.odds(mention);
       if (!is_missing && is_own(mention, is_given)) {
-        own_ += odds;
+        // Whose age it is, the wording seldom tells: "the 24-year-old" may be anyone.
+        own_ += mention.use == Use::age && use_of(claim, fact) == Use::age ? odds / mix_up : odds;
         is_surname_ |= fact.last == fact.first + 1 && may_be_surname(mention) &&
                        mention.fact.first > mention.whole.first;
         continue;

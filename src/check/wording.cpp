@@ -48,7 +48,10 @@ std::string_view spelling_in(std::span<const Phrase> evidence, const Term& term)
 }  // namespace
 
 std::string untokenized(std::string_view sentence) {
-  const std::string line = io::unwrap(sentence);
+  std::string spaced(sentence);
+  for (std::size_t at = 0; (at = spaced.find("\u00A0", at)) != io::npos;)
+    spaced.replace(at, 2, "  ");
+  const std::string line = io::unwrap(spaced);
   std::string plain;
   bool joins = true;
   bool is_quoting = false;

@@ -111,6 +111,14 @@ TEST(Facts, NamesThatTheSourceLacksAreFlagged) {
   });
 }
 
+TEST(Facts, AFloorAgreesWithANumberALittleAboveIt) {
+  expect_all({{"They found 116 graves.", "They found more than 100 graves.", ""},
+              {"She hid £270,000.", "She hid over £200,000.", ""},
+              {"They found 116 graves.", "They found fewer than 100 graves.", "100"},
+              {"They found 80 graves.", "They found more than 100 graves.", "100"},
+              {"They found 400 graves.", "They found more than 100 graves.", "100"}});
+}
+
 TEST(Claims, APreambleIsNoClaim) {
   const auto claims = [](const std::string& summary) {
     std::vector<std::string> texts;

@@ -169,6 +169,7 @@ TEST(Questions, ANearCopyIsSetBesideItsOriginalInPlainWriting) {
 TEST(Questions, TokensAreJoinedAndOrdinaryTextIsLeftAlone) {
   EXPECT_EQ(untokenized("`` it 's the players ' ` big day ' , '' he said ."),
             "\"it's the players' 'big day',\" he said.");
+  EXPECT_EQ(untokenized("Ana\u00A0Ruiz \u00A0spoke ."), "Ana Ruiz spoke.");
   for (const char* text :
        {"It's 5 - 3 = 2, or .5 (about).", "彼は「はい」と言った。", "Run `ls` now."}) {
     EXPECT_EQ(untokenized(text), text);
@@ -231,6 +232,24 @@ TEST(Fix, FallsBackOnTheEvidenceWhenTwoFactsFitAlike) {
   const Assessment assessment =
       inspect_with(model, first + " Dogs ride free.", "A ticket costs 40 pounds.");
   EXPECT_EQ(assessment.fixed, first);
+}
+
+TEST(Fix, SwapsInNoStrayFactWhenTheSourceLacksTheTrueOne) {
+  Scripted model(yes);
+  const std::string evidence = "The bowler took many wickets in the season.";
+  EXPECT_EQ(
+      inspect_with(model, evidence + " His club has 8 pitches.", "The bowler took 25 wickets.")
+          .fixed,
+      evidence);
+}
+
+TEST(Fix, LeavesAnAgeThatTheSourceGives) {
+  Scripted model(yes);
+  const std::string source =
+      "Henderson signed a contract. The 24-year-old is happy. It rained. He could replace Gerrard "
+      "as captain when the 34-year-old leaves.";
+  EXPECT_TRUE(inspect_with(model, source, "The 24-year-old could replace Gerrard as captain.")
+                  .edits.empty());
 }
 
 TEST(Fix, LooksAtMoreOfTheSourceBeforeItReplacesASentence) {
