@@ -75,9 +75,9 @@ def faithful_claims(record: Record) -> list[int]:
     ]
 
 
-def fresh_articles() -> list[Record]:
-    """Those on which nothing was fitted or tuned."""
-    return sample("news_cnndm", 489)[FITTED_ON["news_cnndm"] :]
+def fresh_articles(name: str) -> list[Record]:
+    """Those on which nothing was fitted."""
+    return sample(name, 1000)[FITTED_ON[name] :]
 
 
 def without_the_answer(cases: list[Record]) -> list[Record]:
@@ -113,8 +113,9 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=200, help="swapped references")
     parser.add_argument("--blanked", type=int, default=60, help="of them, again without the answer")
     parser.add_argument("--sets", nargs="*", default=list(SETS)[:3], choices=list(SETS))
+    parser.add_argument("--articles", default="news_cnndm", choices=list(FITTED_ON))
     options = parser.parse_args()
-    cases = swapped_references(fresh_articles(), options.rows)
+    cases = swapped_references(fresh_articles(options.articles), options.rows)
     cases += without_the_answer(cases[: options.blanked])
     outcomes: dict[str, Counter[str]] = {}
     for index, record in enumerate(run_pith(["check", "--fix"], cases, options) if cases else []):
