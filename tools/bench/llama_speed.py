@@ -24,7 +24,7 @@ from workloads import DECODERS
 THREADS = len(os.sched_getaffinity(0))
 # With 16-bit weights llama.cpp also rounds the activations, so only F32 is as precise as `exact`.
 WEIGHT_TYPES = {"exact": ["BF16", "F16", "F32"], "int8": ["Q8_0"]}
-SWITCHES = [("--flash-attn", "off"), ("--no-op-offload",), ("--spec-type", "ngram-simple")]
+SWITCHES = [("--flash-attn", "off"), ("--spec-type", "ngram-simple")]
 BATCH = 16
 
 
