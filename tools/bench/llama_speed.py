@@ -47,7 +47,7 @@ def running(server: Server, trial: Trial) -> Iterator[tuple[str, int]]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     slots = BATCH if trial.batch else 1
-    command = [server.program, "-m", converted(trial.workload.model, server.weights)]
+    command = [server.program, "-m", str(converted(trial.workload.model, server.weights))]
     command += ["--host", "127.0.0.1", "--port", str(port), "--cache-ram", "0", *server.switches]
     command += ["-t", str(trial.threads), "-np", str(slots), "-c", str(1280 * slots)]
     address = f"http://127.0.0.1:{port}"

@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
+#include "base/strings.h"
 #include "commands.h"
 #include "decoding_options.h"
 #include "model_job.h"
@@ -23,10 +24,7 @@ struct Arguments {
 };
 
 Prompt prompt_of(const Item& item) {
-  Prompt prompt{"", item.record.id().value_or("")};
-  for (const std::string& text : item.texts)
-    prompt.text += (prompt.text.empty() ? "" : "\n") + text;
-  return prompt;
+  return {joined(item.texts, "\n"), item.record.id().value_or("")};
 }
 
 void run(Arguments& arguments, Console& console) {

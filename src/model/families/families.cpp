@@ -3,6 +3,8 @@
 #include <cmath>
 #include <string>
 
+#include "base/strings.h"
+
 namespace pith::model::families {
 
 using kernels::Activation;
@@ -18,7 +20,7 @@ Architecture read_family(const Config& config, std::span<const Family> known,
   std::string names;
   for (const Family& family : known) {
     if (family.model_type == model_type) return family.read(config);
-    names += (names.empty() ? "" : ", ") + std::string(family.model_type);
+    append_part(names, ", ", family.model_type);
   }
   throw config.refuse("model_type", "pith supports only these " + std::string(kind) + ": " + names);
 }
