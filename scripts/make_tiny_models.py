@@ -48,7 +48,7 @@ SEARCHES: list[dict[str, Any]] = [
 ]
 
 # Every search is tried on one model of each kind, and these on the rest.
-FEW_SEARCHES = [
+FEW_SEARCHES: list[dict[str, Any]] = [
     {},
     {"min_new_tokens": 12, "repetition_penalty": 1.7},
     {"num_beams": 3},
