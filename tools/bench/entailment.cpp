@@ -11,9 +11,11 @@
 
 int main(int argc, char** argv) try {
   const std::vector<std::string> arguments(argv, argv + argc);
-  pith::Model model({{arguments.at(1)},
-                     arguments.at(2) == "int8" ? pith::Precision::int8 : pith::Precision::exact,
-                     std::stoi(arguments.at(3))});
+  pith::ModelOptions options;
+  options.source.name = arguments.at(1);
+  options.precision = arguments.at(2) == "int8" ? pith::Precision::int8 : pith::Precision::exact;
+  options.threads = std::stoi(arguments.at(3));
+  pith::Model model(options);
   std::vector<pith::check::Pair> pairs;
   for (pith::check::Pair pair; std::getline(std::cin, pair.premise, '\0') &&
                                std::getline(std::cin, pair.hypothesis, '\0');) {
