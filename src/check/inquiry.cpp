@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/strings.h"
 #include "check/names.h"
 #include "check/overlap.h"
 #include "check/wording.h"
@@ -90,7 +91,7 @@ std::string premise_of(std::vector<Overlap::Choice> choices, const Phrase& claim
       // A little of what follows, since the best window ends on a claimed word.
       range = {terms[first].begin, terms[std::min(first + words + 20, terms.size()) - 1].end};
     }
-    premise += (premise.empty() ? "" : " ") + untokenized(range.in(text));
+    append_part(premise, " ", untokenized(range.in(text)));
   }
   return premise;
 }

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "base/strings.h"
 #include "generate/engine.h"
 #include "io/ascii.h"
 
@@ -39,7 +40,7 @@ std::vector<Label> labels_of(const Config& config, const std::string& model) {
     labels.push_back(lower.starts_with("entail")       ? Label::entailment
                      : lower.starts_with("contradict") ? Label::contradiction
                                                        : Label::neutral);
-    names += fmt::format("{}{:.40}", names.empty() ? "" : ", ", *name);
+    append_part(names, ", ", fmt::format("{:.40}", *name));
   }
   if (labels.size() < 2 || std::ranges::count(labels, Label::entailment) != 1) {
     throw Error(

@@ -67,10 +67,11 @@ void Job::draft(Searching& searching, std::size_t length) const {
   // A step is gained only if every beam's draft is right, and each miss raises the bar.
   const std::size_t needed_match =
       1 + std::min(searching.misses / (task_.settings->beams > 1 ? 2 : 4), 3);
-  for (Line& line : searching.lines) {
-    Draft draft = find_draft(context_.input(), line.tokens);
-    // A model may also repeat itself. The copy outlives the line's growth.
-    const std::vector<Token> written = line.tokens;
+  for (std::size_t beam = 0; beam < searching.lines.size(); ++beam) {
+    Line& line = searching.lines[beam];
+    const std::span<const Token> written = searching.search->running()[beam].tokens;
+    Draft draft = find_draft(context_.input(), written);
+    // A model may also repeat itself.
     if (const Draft own = find_draft(written, written); own.matched > draft.matched) draft = own;
     if (draft.matched < needed_match) {
       for (Line& other : searching.lines) other.tokens.resize(other.undrafted);

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
+#include "base/strings.h"
 #include "check/presentation.h"
 #include "model_options.h"
 
@@ -55,7 +56,7 @@ void show_grounding(io::Result& result, const Summary& summary, const SummarizeO
   if (!options.cite) return;
   result.prediction.clear();
   for (const Claim& claim : summary.assessment.claims) {
-    result.prediction += (result.prediction.empty() ? "" : "\n") + claim.text;
+    append_part(result.prediction, "\n", claim.text);
     for (const auto& [text, source, begin, end] : claim.evidence) {
       const std::string name = source < item.names.size() ? item.names[source] + " "
                                : item.texts.size() > 1    ? fmt::format("document {} ", source + 1)
