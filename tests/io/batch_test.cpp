@@ -153,6 +153,10 @@ TEST_F(Resume, RefusesOtherInputOrSettingsAndChangesNothing) {
   EXPECT_THAT(refusal("sed -i 2s/Row/Cow/ in.jsonl"), HasSubstr("changed at in.jsonl:2"));
   EXPECT_THAT(refusal("sed -i 199s/Row/Cow/ in.jsonl"), HasSubstr("the input has changed"));
   EXPECT_THAT(refusal("sed -i '3,$d' in.jsonl"), HasSubstr("fewer records"));
+  for (const std::string name : {"special_tokens_map.json", "added_tokens.json"}) {
+    EXPECT_THAT(refusal("echo {} >\"$PITH_MODEL\"/" + name), HasSubstr("the model's fingerprint"));
+    std::filesystem::remove(model.path() / name);
+  }
   model.scale("shared.weight", false, 5, 2);
   EXPECT_THAT(refusal(":"), HasSubstr("the model's fingerprint"));
 }

@@ -32,7 +32,8 @@ void depend_on_files(Job& job, const std::string& role, const hub::ModelFiles& m
     if (io::is_listed(path.extension().string(), ".safetensors .bin .model .spm") ||
         io::is_listed(path.filename().string(),
                       "config.json generation_config.json tokenizer.json tokenizer_config.json "
-                      "adapter_config.json vocab.json vocab.txt merges.txt chat_template.jinja")) {
+                      "adapter_config.json vocab.json vocab.txt merges.txt chat_template.jinja "
+                      "special_tokens_map.json added_tokens.json")) {
       files.push_back(path.string());
     }
   }
