@@ -19,15 +19,38 @@ enum class BlockKind : std::uint8_t {
   table
 };
 
+/// What a block is to its document. Only the body is summarized, but every part is evidence for
+/// `check`.
+enum class Part : std::uint8_t {
+  body,
+  header,      ///< What says who and when: mail headers, bylines, attendance lists.
+  signature,   ///< A message's sign-off and contact details.
+  notice,      ///< Legal footers and warning banners.
+  quotation,   ///< A quoted copy of an earlier message.
+  caption,     ///< Of a figure or a table.
+  note,        ///< Footnotes and side notes.
+  references,  ///< A bibliography.
+};
+
+/// What one speaker says at a stretch, or one message of a thread.
+struct Turn {
+  std::string speaker;  ///< Empty if the document does not say.
+  std::string time;     ///< As written, or empty.
+};
+
 /// A run of text that no sentence leaves: never empty, and with no white space at either end.
 /// A line break inside it is taken for a wrap, but is still there for text with no punctuation.
 struct Block {
   std::uint32_t begin = 0;  ///< Byte offsets in Document::text.
   std::uint32_t end = 0;
   BlockKind kind = BlockKind::prose;
+  Part part = Part::body;
+  /// A heading's depth, from 1. Its section runs up to the next heading that is no deeper.
+  std::uint8_t level = 0;
+  std::int32_t turn = -1;  ///< An index into Document::turns, or -1.
 
   /// Whether a summary may draw on it.
-  bool is_running_text() const { return kind <= BlockKind::cue; }
+  bool is_running_text() const { return kind <= BlockKind::cue && part == Part::body; }
 };
 
 struct Document {
@@ -36,6 +59,7 @@ struct Document {
   /// Other formats give their text without markup.
   std::string text;
   std::vector<Block> blocks;  ///< In order, and disjoint.
+  std::vector<Turn> turns = {};
 };
 
 struct ReadOptions {
