@@ -5,14 +5,16 @@
 #include "base/ascii.h"
 #include "base/limits.h"
 #include "document/markup.h"
+#include "document/parts.h"
 #include "document/plain_text.h"
 #include "pith/records.h"
 #include "records/format.h"
 #include "text/encoding.h"
 
 namespace pith {
+namespace {
 
-Document parse_document(std::string content, Format format) {
+Document read_blocks(std::string content, Format format) {
   if (content.size() > max_document_bytes) {
     throw Error(fmt::format("the document is larger than the limit of {} MiB",
                             max_document_bytes / mebibyte));
@@ -34,6 +36,14 @@ Document parse_document(std::string content, Format format) {
     default:
       throw Error("lines and records hold many documents; expected one");
   }
+}
+
+}  // namespace
+
+Document parse_document(std::string content, Format format) {
+  Document document = read_blocks(std::move(content), format);
+  document::mark_parts(document);
+  return document;
 }
 
 Document read_document(const std::filesystem::path& path, const ReadOptions& options) {

@@ -1,0 +1,51 @@
+#include <fstream>
+#include <iterator>
+#include <set>
+#include <sstream>
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include "support/support.h"
+
+namespace pith::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+std::string with_single_spaces(const std::string& text) {
+  std::istringstream words(text);
+  std::string line;
+  for (std::string word; words >> word;) line += word + ' ';
+  return line;
+}
+
+TEST(Documents, AreReadAsTheirAuthorsWroteThem) {
+  std::ifstream listed(source_path("tests/program/cases/to_do.txt"));
+  const std::set<std::string> to_do(std::istream_iterator<std::string>(listed), {});
+  std::ifstream cases(source_path("tests/program/cases/documents.jsonl"));
+  ASSERT_TRUE(cases.is_open());
+  for (std::string line; std::getline(cases, line);) {
+    const nlohmann::json given = nlohmann::json::parse(line);
+    if (to_do.contains(given["id"].get<std::string>())) continue;
+    SCOPED_TRACE(given["id"].get<std::string>());
+    const TemporaryFolder folder;
+    for (const auto& file : given["files"].items()) {
+      folder.write(file.key(), file.value().get<std::string>());
+    }
+    std::string command = fmt::format("cd '{}' && pith", folder.path().string());
+    for (const auto& word : given["args"]) command += fmt::format(" '{}'", word.get<std::string>());
+    const Outcome outcome = run_shell(command);
+    EXPECT_EQ(outcome.status, given["status"].get<int>()) << outcome.err;
+    const std::string out = with_single_spaces(outcome.out);
+    for (const auto& text : given["contains"]) EXPECT_THAT(out, HasSubstr(text.get<std::string>()));
+    for (const auto& text : given["lacks"]) {
+      EXPECT_THAT(out, Not(HasSubstr(text.get<std::string>())));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace pith::test
