@@ -8,7 +8,26 @@
 namespace pith {
 
 /// How input is laid out. `lines` and the last four hold many documents, the others one.
-enum class Format { automatic, text, lines, markdown, html, subtitles, pdf, jsonl, json, csv, tsv };
+enum class Format {
+  automatic,
+  text,
+  lines,
+  markdown,
+  html,
+  subtitles,
+  pdf,
+  docx,
+  odt,
+  epub,
+  rst,
+  latex,
+  mail,   ///< One message, or a mailbox as one thread.
+  mhtml,  ///< A web page that a browser saved as one file.
+  jsonl,
+  json,
+  csv,
+  tsv
+};
 
 enum class BlockKind : std::uint8_t {
   prose,
@@ -67,10 +86,11 @@ struct ReadOptions {
   std::string encoding;  ///< By default UTF-8, or what a byte-order mark or HTML charset says.
 };
 
-/// Finds the text and blocks of UTF-8 text, Markdown, HTML or subtitles, or of a PDF's bytes.
+/// Finds the text and blocks of a document. `content` is UTF-8, but for PDF, Word, ODT, EPUB, mail
+/// and MHTML it is the file's bytes.
 Document parse_document(std::string content, Format format = Format::text);
 
-/// Reads a file that holds one document.
+/// Reads a file that holds one document, and may be compressed.
 Document read_document(const std::filesystem::path& path, const ReadOptions& options = {});
 
 }  // namespace pith
