@@ -19,8 +19,9 @@ set(CPACK_DEBIAN_PROGRAM_DESCRIPTION
   "scores them with ROUGE, and checks them against their sources.")
 string(JOIN "" CPACK_DEBIAN_PROGRAM_DESCRIPTION ${CPACK_DEBIAN_PROGRAM_DESCRIPTION})
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
-# dpkg-shlibdeps cannot see what is loaded when a download starts, or run, or read.
-set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "libcurl4, libssl3, ca-certificates")
+# dpkg-shlibdeps cannot see what is loaded only when it is needed, or run, or read.
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS
+  "libcurl4, libssl3, ca-certificates, zlib1g, libbz2-1.0, liblzma5, libzstd1")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "poppler-utils, wordnet-base")
 
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libpith-dev)

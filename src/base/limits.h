@@ -12,6 +12,8 @@ constexpr std::size_t max_document_bytes = 512 * mebibyte;
 constexpr std::size_t max_html_bytes = 64 * mebibyte;
 /// One line, JSON value or CSV row.
 constexpr std::size_t max_record_bytes = 256 * mebibyte;
+/// The earlier text that xz or Zstandard data may refer back to. Their usual levels need less.
+constexpr std::size_t max_compression_window_bytes = 128 * mebibyte;
 /// Cells in a CSV row, each of which takes memory though it be empty.
 constexpr std::size_t max_columns = 100'000;
 /// A CSV column's name, which each row's record repeats.

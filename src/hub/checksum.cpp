@@ -8,14 +8,14 @@
 #include <fmt/ranges.h>
 #include <openssl/evp.h>
 
+#include "base/shared_library.h"
 #include "hub/names.h"
-#include "hub/shared_library.h"
 
 namespace pith::hub {
 namespace {
 
 std::string digest(const FileDescriptor& file, const char* method, std::string_view prefix) {
-  static const SharedLibrary crypto("libcrypto", OPENSSL_SHLIB_VERSION);
+  static const SharedLibrary crypto("libcrypto", OPENSSL_SHLIB_VERSION, "download", "OpenSSL");
   const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(
       PITH_FUNCTION(crypto, EVP_MD_CTX_new)(), PITH_FUNCTION(crypto, EVP_MD_CTX_free));
   const auto check = [&](int status) {

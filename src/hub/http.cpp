@@ -9,15 +9,15 @@
 #include <fmt/format.h>
 
 #include "base/ascii.h"
+#include "base/shared_library.h"
 #include "hub/environment.h"
-#include "hub/shared_library.h"
 
 namespace pith::hub {
 namespace {
 
 const SharedLibrary& curl() {
   static const SharedLibrary library = [] {
-    const SharedLibrary loaded("libcurl", 4);
+    SharedLibrary loaded("libcurl", 4, "download", "libcurl");
     PITH_FUNCTION(loaded, curl_global_init)(CURL_GLOBAL_DEFAULT);
     return loaded;
   }();

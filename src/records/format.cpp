@@ -9,6 +9,7 @@
 #include "base/strings.h"
 #include "document/line_shape.h"
 #include "pith/records.h"
+#include "records/compression.h"
 #include "records/fields.h"
 
 namespace pith {
@@ -48,11 +49,8 @@ constexpr std::string_view from_mail =
     "sys.stdin.buffer, policy=p.default).get_body(('plain', 'html')).get_content())\" < FILE";
 constexpr std::string_view from_picture = "tesseract FILE -";
 
-constexpr std::array<ForeignFormat, 21> foreign_formats = {{
-    {"gz tgz", "\x1F\x8B", "gzip data", "gzip -dc FILE"},
-    {"bz2", "BZh91AY", "bzip2 data", "bzip2 -dc FILE"},
-    {"xz", "\xFD\x37zXZ", "xz data", "xz -dc FILE"},
-    {"zst", "\x28\xB5\x2F\xFD", "Zstandard data", "zstd -dc FILE"},
+constexpr std::array<ForeignFormat, 18> foreign_formats = {{
+    {"tar tgz", "", "a tar archive", "tar -xf FILE"},
     {"docx", "", "a Word document", "pandoc -t gfm FILE"},
     {"odt epub", "", "an OpenDocument or EPUB file", "pandoc -t gfm FILE"},
     {"rtf", "{\\rtf", "an RTF document", "pandoc -f rtf -t gfm FILE"},
@@ -81,6 +79,9 @@ constexpr std::array<ForeignFormat, 21> foreign_formats = {{
 }
 
 std::string extension_of(std::string_view path) {
+  if (const Compression* compression = compression_of_path(path)) {
+    path.remove_suffix(compression->extension.size());
+  }
   const std::size_t dot = path.find_last_of("./");
   const bool found = dot != npos && path[dot] == '.' && path.find(' ', dot) == npos;
   return found ? to_lower(path.substr(dot + 1)) : std::string();

@@ -6,7 +6,7 @@
 
 namespace pith::records {
 
-/// The format that the path's extension stands for, or `automatic`.
+/// The format that the path's extension stands for, or `automatic`. It looks past ".gz".
 Format format_of_path(std::string_view path);
 
 /// JSON Lines, JSON, CSV and TSV.

@@ -2,15 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstring>
 #include <utility>
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/ascii.h"
 #include "base/failure.h"
@@ -24,10 +18,6 @@ namespace {
 /// How much of a stream may be needed to tell its format.
 constexpr std::size_t start_bytes = 16384;
 
-Error read_error() {
-  return Error(fmt::format("cannot read: {}", std::strerror(errno)));
-}
-
 }  // namespace
 
 InputFile::InputFile(const std::string& path, const InputOptions& options)
@@ -36,14 +26,7 @@ InputFile::InputFile(const std::string& path, const InputOptions& options)
   origin_->options = options;
   const Format format = options.from == Format::automatic ? format_of_path(path) : options.from;
   if (format != Format::automatic) origin_->format = format;
-  try {
-    if (path != "-") descriptor_ = file_.emplace(path, O_RDONLY).get();
-  } catch (const Error&) {
-    failure_ = read_error();
-    return;
-  }
-  struct stat status {};
-  if (::fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode)) file_size_ = status.st_size;
+  failure_ = failure_of([&] { stream_.emplace(path); });
 }
 
 Record::Kind InputFile::kind() const {
@@ -51,27 +34,13 @@ Record::Kind InputFile::kind() const {
   return origin_->format == Format::lines ? Record::Kind::line : Record::Kind::document;
 }
 
-bool InputFile::can_fill() const {
-  pollfd request{descriptor_, POLLIN, 0};
-  return file_size_ > 0 || ::poll(&request, 1, 0) > 0;
-}
-
 void InputFile::fill() {
-  std::array<char, 65536> bytes;
-  ssize_t count = 0;
-  while ((count = ::read(descriptor_, bytes.data(), bytes.size())) < 0) {
-    if (errno == EAGAIN) {
-      pollfd request{descriptor_, POLLIN, 0};
-      ::poll(&request, 1, -1);
-    } else if (errno != EINTR) {
-      failure_ = read_error();
-      return;
-    }
-  }
-  last_ = count == 0;
-  buffer_.erase(0, std::exchange(taken_, 0));
-  const std::string_view piece(bytes.data(), count);
+  if (!stream_) return;
   failure_ = failure_of([&] {
+    std::array<char, 65536> bytes;
+    const std::string_view piece(bytes.data(), stream_->read(bytes));
+    last_ = stream_->ended();
+    buffer_.erase(0, std::exchange(taken_, 0));
     if (decoder_) return decoder_->append(buffer_, piece, last_);
     buffer_ += piece;
   });
@@ -91,9 +60,9 @@ std::optional<Record> InputFile::take_or_throw() {
   if (!decoder_ && !settle_encoding()) return std::nullopt;
   if (!format_is_settled_ && !settle_format()) return std::nullopt;
   if (kind() == Record::Kind::document) {
-    check_size(std::max(buffer_.size(), file_size_));
+    check_size(std::max(buffer_.size(), file_size()));
     if (last_) return whole_document();
-    buffer_.reserve(file_size_);
+    buffer_.reserve(file_size());
     return std::nullopt;
   }
   if (splitter_ || choose_splitter()) {
@@ -120,7 +89,7 @@ void InputFile::check_size(std::size_t size) {
                             : document                      ? max_document_bytes
                                                             : max_record_bytes;
   // If the buffer kept doubling, a stream past the limit would take three times that in memory.
-  if (size <= limit && buffer_.size() > limit / 4 && file_size_ == 0)
+  if (size <= limit && buffer_.size() > limit / 4 && file_size() == 0)
     buffer_.reserve(limit + mebibyte);
   if (size <= limit) return;
   throw Error(fmt::format("the {} is larger than the limit of {} MiB",

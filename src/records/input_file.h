@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "base/files.h"
 #include "pith/records.h"
+#include "records/byte_stream.h"
 #include "records/splitter.h"
 #include "text/encoding.h"
 
@@ -25,7 +25,7 @@ class InputFile {
 
   void fill();
   /// Whether fill() would return at once.
-  bool can_fill() const;
+  bool can_fill() const { return !stream_ || stream_->can_read(); }
 
  private:
   std::optional<Record> take_or_throw();
@@ -36,12 +36,11 @@ class InputFile {
   void check_size(std::size_t size);
   Record whole_document();
   Record::Kind kind() const;
+  std::size_t file_size() const { return stream_ ? stream_->size() : 0; }
   std::string_view unread() const { return std::string_view(buffer_).substr(taken_); }
 
   std::shared_ptr<RecordOrigin> origin_;
-  std::optional<FileDescriptor> file_;  // None for standard input.
-  int descriptor_ = 0;
-  std::size_t file_size_ = 0;  // 0 unless it is a regular file.
+  std::optional<ByteStream> stream_;  // None if it cannot be opened.
   std::optional<Error> failure_;
 
   std::string buffer_;  // Decoded, once there is a decoder.

@@ -9,6 +9,7 @@
 #include "base/ascii.h"
 #include "base/fingerprint.h"
 #include "json/writer.h"
+#include "records/compression.h"
 #include "records/csv_writer.h"
 #include "records/format.h"
 #include "records/record_json.h"
@@ -38,6 +39,11 @@ constexpr std::array<NamedFormat, 7> output_formats = {{
 WriterOptions settled(WriterOptions options, const std::vector<std::string>& inputs, Format from) {
   if (options.output_field == "pith") {
     throw Error("the field \"pith\" is taken", "set `output_field` to another name");
+  }
+  if (const Compression* compression = compression_of_path(options.path)) {
+    throw Error(fmt::format("{}: pith does not compress its output", options.path),
+                fmt::format("take {} off the name, or pipe the output to a compressor",
+                            compression->extension));
   }
   if (options.to != OutputFormat::automatic) return options;
   const Format by_extension = format_of_path(options.path);

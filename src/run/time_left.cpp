@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "records/compression.h"
+
 namespace pith::run {
 namespace {
 
@@ -23,7 +25,7 @@ TimeLeft::TimeLeft(const std::vector<std::string>& files, Listener& listener)
   for (const std::string& file : files) {
     std::error_code unknown;
     total_bytes_ += std::filesystem::file_size(file == "-" ? "/dev/stdin" : file, unknown);
-    if (!unknown) continue;
+    if (!unknown && records::compression_of_path(file) == nullptr) continue;
     total_bytes_ = 0;
     break;
   }

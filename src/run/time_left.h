@@ -24,7 +24,7 @@ class TimeLeft {
   using Clock = std::chrono::steady_clock;
 
   Listener& listener_;
-  std::uintmax_t total_bytes_ = 0;  // 0 if some input is a pipe.
+  std::uintmax_t total_bytes_ = 0;  // 0 if some input is a pipe or is compressed.
   std::uintmax_t read_bytes_ = 0;
   std::uintmax_t passed_over_ = 0;
   std::size_t items_ = 0;

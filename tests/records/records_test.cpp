@@ -225,7 +225,7 @@ TEST(Formats, OnlyAnUnmistakableStartDecides) {
 }
 
 TEST(Formats, OthersAreRefusedWithAWayToConvertThem) {
-  EXPECT_THAT(documents_in("a.txt", "\x1F\x8B\x08"), ElementsAre(HasSubstr("gzip -dc")));
+  EXPECT_THAT(documents_in("a.tar", "a.txt"), ElementsAre(HasSubstr("tar -xf")));
   EXPECT_THAT(documents_in("a.docx", "PK"), ElementsAre(HasSubstr("pandoc")));
   EXPECT_THAT(documents_in("a.parquet", "PAR1"), ElementsAre(HasSubstr("duckdb")));
   EXPECT_THAT(documents_in("a", "Return-Path: <a@example.org>\n"), ElementsAre(HasSubstr("mail")));

@@ -1,18 +1,21 @@
 #pragma once
 
 #include <string>
+#include <utility>
 
 #include <dlfcn.h>
 
 #include "pith/error.h"
 
-namespace pith::hub {
+namespace pith {
 
 /// A library that is loaded on first use, and stays.
 class SharedLibrary {
  public:
-  /// `name` is such as "libcurl", and `version` that of its binary interface.
-  SharedLibrary(const std::string& name, int version) {
+  /// `name` is such as "libcurl", and `version` that of its binary interface. `purpose` and
+  /// `package` are for the error if it is missing: "cannot download", "install libcurl".
+  SharedLibrary(const std::string& name, int version, std::string purpose, std::string package)
+      : purpose_(std::move(purpose)), package_(std::move(package)) {
 #ifdef __APPLE__
     const std::string file = name + "." + std::to_string(version) + ".dylib";
 #else
@@ -27,15 +30,17 @@ class SharedLibrary {
   }
 
  private:
-  static void* checked(void* address) {
+  void* checked(void* address) const {
     if (address != nullptr) return address;
-    throw Error(std::string("cannot download: ") + dlerror(), "install libcurl and OpenSSL");
+    throw Error("cannot " + purpose_ + ": " + dlerror(), "install " + package_);
   }
 
+  std::string purpose_;
+  std::string package_;
   void* handle_;
 };
 
-}  // namespace pith::hub
+}  // namespace pith
 
 /// A function of `library`, with the type that its header declares.
 #define PITH_FUNCTION(library, name) (library).find<decltype(name)>(#name)
