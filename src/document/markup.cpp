@@ -41,7 +41,8 @@ std::string without_typesetting(std::string_view text) {
 
 }  // namespace
 
-void append_block(Document& document, BlockKind kind, std::string_view text) {
+void append_block(Document& document, BlockKind kind, std::string_view text, Part part,
+                  std::uint8_t level) {
   std::string words = without_typesetting(text);
   const bool keeps_lines =
       kind == BlockKind::code || kind == BlockKind::table || kind == BlockKind::cue;
@@ -54,7 +55,8 @@ void append_block(Document& document, BlockKind kind, std::string_view text) {
   if (kind == BlockKind::list_item) document.text += "- ";
   const auto begin = static_cast<std::uint32_t>(document.text.size());
   document.text += words;
-  document.blocks.push_back({begin, static_cast<std::uint32_t>(document.text.size()), kind});
+  document.blocks.push_back(
+      {begin, static_cast<std::uint32_t>(document.text.size()), kind, part, level});
   document.text += '\n';
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/ascii.h"
+#include "document/baseline.h"
 #include "document/html/tags.h"
 #include "document/markdown/events.h"
 #include "document/markdown/front_matter.h"
@@ -62,7 +63,12 @@ class Layout {
   void add(std::string_view shown, std::string_view written, Syntax syntax) {
     if (!trim(shown).empty()) text_ += std::exchange(marker_, "");
     const std::size_t begin = text_.size();
-    text_ += shown;
+    // A mark before the script's first piece is enough to keep it from its base.
+    if (shift_ == Shift::none) {
+      text_ += shown;
+    } else {
+      text_ += off_baseline(text_, shown, std::exchange(shift_, Shift::none));
+    }
     if (!in_code_) std::replace_if(text_.begin() + begin, text_.end(), is_space, ' ');
     if (const std::size_t at = offset_of(written); at != npos && !shown.empty()) {
       const std::size_t end = at + written.size();
@@ -80,6 +86,9 @@ class Layout {
     for (Tag found; next_tag(html, found); done = found.end) {
       add_between_tags(html.substr(done, found.begin - done));
       const std::size_t at = offset_of(html);
+      if (found.name == "sup" || found.name == "sub") {
+        shift_ = found.closing ? Shift::none : found.name == "sup" ? Shift::up : Shift::down;
+      }
       if (!is_listed(found.name, formatting_tags) && !is_listed(found.name, phrase_tags)) {
         if (!found.raw) tag(found.name, found.closing);
       } else if (found.closing) {
@@ -245,6 +254,7 @@ class Layout {
   std::string& text_;
   std::string_view marker_;  // What the block starts with, once it has any text.
   std::string_view html_;    // Inside Markdown, and not yet added.
+  Shift shift_ = Shift::none;
   bool in_row_ = false;
   bool has_header_ = false;
   bool in_code_ = false;

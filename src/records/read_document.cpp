@@ -7,6 +7,7 @@
 #include "document/markup.h"
 #include "document/parts.h"
 #include "document/plain_text.h"
+#include "document/table_prose.h"
 #include "pith/records.h"
 #include "records/format.h"
 #include "text/encoding.h"
@@ -21,7 +22,9 @@ Document read_blocks(std::string content, Format format) {
   }
   if (format == Format::automatic) format = records::format_of_start(content);
   if (format == Format::pdf) return document::parse_pdf(content);
-  if (const std::size_t invalid = text::find_invalid_utf8(content); invalid != npos) {
+  if (const std::size_t invalid = format == Format::html ? document::find_invalid_html(content)
+                                                         : text::find_invalid_utf8(content);
+      invalid != npos) {
     throw Error(fmt::format("the text is not valid UTF-8 at byte {}", invalid + 1));
   }
   switch (format) {
@@ -42,6 +45,7 @@ Document read_blocks(std::string content, Format format) {
 
 Document parse_document(std::string content, Format format) {
   Document document = read_blocks(std::move(content), format);
+  document::lift_prose_from_tables(document);
   document::mark_parts(document);
   return document;
 }

@@ -8,6 +8,7 @@
 #include "base/ascii.h"
 #include "base/failure.h"
 #include "base/strings.h"
+#include "document/markup.h"
 #include "json/scanner.h"
 #include "records/fields.h"
 #include "text/encoding.h"
@@ -124,7 +125,9 @@ void Record::fail(const std::string& problem, const std::string& remedy) const {
 }
 
 void Record::check_encoding() const {
-  const std::size_t invalid = text::find_invalid_utf8(content_);
+  const std::size_t invalid = origin_->format == Format::html
+                                  ? document::find_invalid_html(content_)
+                                  : text::find_invalid_utf8(content_);
   if (invalid == npos) return;
   std::string where;
   if (kind_ == Kind::document) {

@@ -4,15 +4,46 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include <fmt/format.h>
 #include <unicode/ucnv.h>
 #include <unicode/unistr.h>
 
+#include "base/strings.h"
 #include "pith/error.h"
 #include "text/code_points.h"
 
 namespace pith::text {
+namespace {
+
+/// The labels that the WHATWG Encoding Standard reads otherwise than ICU does, after ICU's name for
+/// what they mean there. Most stand for a larger set, which is what texts so labelled really use.
+constexpr std::array<std::pair<const char*, std::string_view>, 11> web_labels = {{
+    {"windows-1252", "iso-8859-1 iso_8859-1:1987 iso-ir-100 latin1 l1 csisolatin1 cp819 ibm819"},
+    {"windows-1254", "iso-8859-9 iso_8859-9:1989 iso-ir-148 latin5 l5 csisolatin5"},
+    {"windows-874", "iso-8859-11 dos-874"},
+    {"gb18030", "gb2312 gb_2312-80 csgb2312 csiso58gb231280 iso-ir-58 chinese gbk x-gbk"},
+    {"Big5-HKSCS", "big5 cn-big5 csbig5 x-x-big5"},
+    {"windows-949", "euc-kr cseuckr"},
+    {"ISO-8859-6", "csiso88596e csiso88596i"},
+    {"ISO-8859-8", "csiso88598e csiso88598i visual logical"},
+    {"KOI8-R", "koi"},
+    {"KOI8-U", "koi8-ru"},
+    {"x-mac-cyrillic", "x-mac-ukrainian"},
+}};
+
+const char* converter_name(const std::string& label) {
+  for (auto [name, labels] : web_labels) {
+    while (!labels.empty()) {
+      const std::string known(take_until(labels, ' '));
+      if (ucnv_compareNames(label.c_str(), known.c_str()) == 0) return name;
+    }
+  }
+  return label.c_str();
+}
+
+}  // namespace
 
 std::size_t find_invalid_utf8(std::string_view bytes) {
   std::size_t position = 0;
@@ -52,7 +83,7 @@ std::optional<ByteOrderMark> find_byte_order_mark(std::string_view start) {
 Decoder::Decoder(const std::string& encoding) : converter_(nullptr, ucnv_close) {
   if (ucnv_compareNames(encoding.c_str(), "UTF-8") == 0) return;
   UErrorCode status = U_ZERO_ERROR;
-  converter_.reset(ucnv_open(encoding.c_str(), &status));
+  converter_.reset(ucnv_open(converter_name(encoding), &status));
   ucnv_setToUCallBack(converter_.get(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
                       &status);
   if (U_FAILURE(status) != 0) {

@@ -24,7 +24,8 @@ std::optional<ByteOrderMark> find_byte_order_mark(std::string_view start);
 /// that find_invalid_utf8() finds, so that only the record that holds them fails.
 class Decoder {
  public:
-  /// Throws for a name that ICU does not know.
+  /// A name such as "iso-8859-9" or "big5" means what it means in a browser. Throws for a name that
+  /// ICU does not know either.
   explicit Decoder(const std::string& encoding);
 
   /// Whether the bytes are UTF-8 already, and need no append().

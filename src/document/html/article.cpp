@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <utility>
 #include <vector>
 
+#include "base/ascii.h"
 #include "document/document.h"
 #include "document/html/page.h"
 #include "document/line_shape.h"
@@ -14,71 +16,108 @@ using Hint = HtmlPage::Hint;
 using Paragraph = HtmlPage::Paragraph;
 using Region = HtmlPage::Region;
 
-bool is_mostly_links(const Paragraph& paragraph) {
-  if (paragraph.is_title || paragraph.kind == BlockKind::code) return false;
-  const std::size_t percent = ends_sentence(paragraph.text) ? 85 : 50;
-  return 100 * paragraph.linked_bytes > percent * paragraph.text.size();
-}
+/// How far a page's markup is believed.
+struct Trust {
+  bool hiding = true;  ///< What it hides is not the article.
+  bool names = true;   ///< What it names as clutter is not.
+};
+
+struct Article {
+  std::vector<bool> kept;
+  std::size_t prose_bytes = 0;
+};
 
 /// Decides which paragraphs are the article, by where the page's sentences are.
 class ArticleFinder {
  public:
-  explicit ArticleFinder(const HtmlPage& page) : page_(page), kept_(page.paragraphs.size()) {}
+  ArticleFinder(const HtmlPage& page, Trust trust)
+      : page_(page), paragraphs_(page.paragraphs), trust_(trust), kept_(paragraphs_.size()) {}
 
-  std::vector<bool> find() {
+  Article find() {
+    links_.assign(1, 0);
     for (std::size_t index = 0; index < kept_.size(); ++index) {
-      kept_[index] = !is_mostly_links(page_.paragraphs[index]);
+      const Paragraph& paragraph = paragraphs_[index];
+      const bool is_links = paragraph.is_mostly_links();
+      kept_[index] =
+          !(paragraph.is_hidden && trust_.hiding) && (!is_links || paragraph.part != Part::body);
+      links_.push_back(links_.back() + (is_links ? 1 : 0));
+      weights_.push_back(paragraph.prose_bytes());
     }
     drop_regions(Hint::comments);
-    drop_regions(Hint::clutter);
+    drop_regions(Hint::aside);
+    if (trust_.names) {
+      drop_regions(Hint::clutter);
+      drop_regions(Hint::links);
+    }
     weigh();
     if (sums_.back() > 0) keep_only(main_region());
-    return kept_;
+    weigh();
+    return {std::move(kept_), sums_.back()};
   }
 
  private:
-  /// Running sums of the bytes that read like an article's.
+  /// Running sums of the prose that is still kept.
   void weigh() {
     sums_.assign(1, 0);
     for (std::size_t index = 0; index < kept_.size(); ++index) {
-      const Paragraph& paragraph = page_.paragraphs[index];
-      const bool counts = kept_[index] && paragraph.kind <= BlockKind::list_item &&
-                          (ends_sentence(paragraph.text) || paragraph.text.size() >= 80);
-      sums_.push_back(sums_.back() + (counts ? paragraph.text.size() : 0));
+      sums_.push_back(sums_.back() + (kept_[index] ? weights_[index] : 0));
     }
   }
 
+  std::size_t prose_in(const Region& region) const {
+    return sums_[region.end] - sums_[region.begin];
+  }
+
   double share_of(const Region& region) const {
-    return static_cast<double>(sums_[region.end] - sums_[region.begin]) /
+    return static_cast<double>(prose_in(region)) /
            static_cast<double>(std::max<std::size_t>(sums_.back(), 1));
   }
 
-  /// Drops the regions with this hint, unless one seems to hold the article. A class can mislead:
-  /// "has-sidebar" may wrap the whole article.
+  /// The innermost region with a title or a mark as the article that has a few sentences; the one
+  /// with most, if there are several.
+  Region anchor(Hint doubted) const {
+    Region best;
+    std::size_t skipped_until = 0;
+    for (const Region& region : page_.regions) {
+      if (region.hint == doubted) skipped_until = std::max(skipped_until, region.end);
+      if (region.end <= skipped_until || (!region.holds_landmark && region.hint != Hint::article)) {
+        continue;
+      }
+      const std::size_t prose = prose_in(region);
+      if (prose >= 150 && (best.holds(region) || prose > prose_in(best))) best = region;
+    }
+    return best;
+  }
+
+  /// Drops the regions with this hint, unless one seems to hold the article. A name can mislead:
+  /// "sidebar-layout" may wrap the whole article.
   void drop_regions(Hint hint) {
     weigh();
+    const Region story = anchor(hint);
     std::size_t dropped_until = 0;
     for (const Region& region : page_.regions) {
       if (region.hint != hint || region.end <= dropped_until) continue;
       const double share = share_of(region);
       if (share > 0.999 || (share > 0.3 && region.holds_landmark)) continue;
-      if (hint == Hint::clutter && share > 0.5 && !article_is_outside(region)) continue;
+      const bool beside_story = story.end > 0 && !story.holds(region) && !region.holds(story);
+      if (hint < Hint::aside && share > 0.5 &&
+          (!beside_story || prose_in(region) > 20 * prose_in(story))) {
+        continue;
+      }
+      if (hint == Hint::links && prose_in(region) > 0 && !beside_story &&
+          links_[region.end] == links_[region.begin]) {
+        continue;
+      }
       for (std::size_t index = region.begin; index < region.end; ++index) {
-        kept_[index] = kept_[index] && page_.paragraphs[index].is_title;
+        const Paragraph& paragraph = paragraphs_[index];
+        // The title and the byline often stand in a header, among buttons.
+        const bool stays =
+            paragraph.is_title() || (hint != Hint::comments && paragraph.part == Part::header &&
+                                     (region.holds_landmark || share < 0.05));
+        kept_[index] = kept_[index] && stays;
       }
       dropped_until = region.end;
     }
-  }
-
-  /// Whether some text is marked as the article, and none of that is inside or around `clutter`.
-  bool article_is_outside(const Region& clutter) const {
-    bool outside = false;
-    for (const Region& region : page_.regions) {
-      if (region.hint != Hint::article || share_of(region) < 0.05) continue;
-      if (region.begin < clutter.end && clutter.begin < region.end) return false;
-      outside = true;
-    }
-    return outside;
   }
 
   /// The innermost region that is marked as the article and has most of the text; or else the
@@ -94,47 +133,83 @@ class ArticleFinder {
       if (share >= 0.8 && region.end - region.begin > 2 && !splits_prose(region, unmarked))
         unmarked = region;
     }
-    return marked.hint == Hint::article ? marked : unmarked;
+    return marked.hint == Hint::article && !marked.holds(unmarked) ? marked : unmarked;
   }
 
   /// Whether narrowing to `inner` would cut off text that stands under the same title, or under a
   /// heading of its own, as the other sections of a manual do.
   bool splits_prose(const Region& inner, const Region& outer) const {
     if (inner.holds_landmark && sums_[outer.end] - sums_[inner.end] < 400) return false;
-    return std::any_of(
-        page_.paragraphs.begin() + outer.begin, page_.paragraphs.begin() + outer.end,
-        [&](const Paragraph& paragraph) {
-          const std::size_t index = &paragraph - page_.paragraphs.data();
-          return (index < inner.begin || index >= inner.end) && sums_[index + 1] > sums_[index] &&
-                 (paragraph.text.size() > 120 ||
-                  (index > 0 && page_.paragraphs[index - 1].kind == BlockKind::heading));
-        });
+    for (const auto& [begin, end] : {std::pair(outer.begin, inner.begin), {inner.end, outer.end}}) {
+      for (std::size_t index = begin; index < end; ++index) {
+        if (sums_[index + 1] == sums_[index]) continue;
+        if (paragraphs_[index].text.size() > 120 ||
+            (index > 0 && paragraphs_[index - 1].kind == BlockKind::heading)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
+  /// Keeps the region, its title, and the bylines, captions, notes and references around it.
   void keep_only(const Region& region) {
-    bool has_title = false;
-    for (std::size_t index = kept_.size(); index-- > 0;) {
-      const bool title = page_.paragraphs[index].is_title && index < region.end;
-      const bool inside = index >= region.begin && index < region.end;
-      kept_[index] = kept_[index] && (inside || (title && !has_title));
-      has_title = has_title || title;
+    constexpr std::size_t near = 12;
+    std::size_t title = npos;
+    for (std::size_t index = 0; index < region.end; ++index) {
+      if (index >= region.begin && sums_[index] > sums_[region.begin] + 300) break;
+      if (kept_[index] && paragraphs_[index].is_title()) title = index;
+    }
+    for (std::size_t index = 0; index < kept_.size(); ++index) {
+      if (index == title || (index >= region.begin && index < region.end)) continue;
+      const Part part = paragraphs_[index].part;
+      const bool is_near =
+          index + near >= std::min(title, region.begin) && index < region.end + near;
+      kept_[index] = kept_[index] && part != Part::body &&
+                     (is_near || part == Part::note || part == Part::references);
     }
   }
 
   const HtmlPage& page_;
+  const std::vector<Paragraph>& paragraphs_;
+  Trust trust_;
   std::vector<bool> kept_;
+  std::vector<std::size_t> weights_;  // Each paragraph's bytes of prose.
   std::vector<std::size_t> sums_;
+  std::vector<std::size_t> links_;  // Running counts of the paragraphs that are mostly links.
 };
 
-}  // namespace
+/// An article that is only a scrap of what the page has to say was not found: the page hid it until
+/// a script had run, or gave it a misleading name.
+Article find_article(const HtmlPage& page) {
+  constexpr std::size_t scrap = 200;
+  Article article = ArticleFinder(page, {}).find();
+  for (const Trust trust : {Trust{false, true}, Trust{true, false}, Trust{false, false}}) {
+    if (article.prose_bytes >= (trust.names ? 2 * scrap : scrap)) break;
+    Article wider = ArticleFinder(page, trust).find();
+    if (wider.prose_bytes > 4 * article.prose_bytes) article = std::move(wider);
+  }
+  return article;
+}
 
-Document parse_html(std::string_view html) {
-  const HtmlPage page = read_html_page(html);
-  const std::vector<bool> kept = ArticleFinder(page).find();
+/// A heading over nothing belonged to a list of links or the like.
+void drop_empty_sections(const HtmlPage& page, std::vector<bool>& kept) {
+  int next_level = 0;  // Of what is kept after the paragraph; text is deeper than any heading.
+  bool lost_content = false;
+  for (std::size_t index = kept.size(); index-- > 0;) {
+    const Paragraph& paragraph = page.paragraphs[index];
+    if (paragraph.level > 1 && next_level <= paragraph.level && lost_content) kept[index] = false;
+    if (kept[index]) next_level = paragraph.level > 0 ? paragraph.level : 7;
+    lost_content = !kept[index];
+  }
+}
+
+Document document_of(const HtmlPage& page, const std::vector<bool>& kept) {
   Document document;
   for (std::size_t index = 0; index < kept.size(); ++index) {
-    if (kept[index])
-      append_block(document, page.paragraphs[index].kind, page.paragraphs[index].text);
+    const Paragraph& paragraph = page.paragraphs[index];
+    if (!kept[index]) continue;
+    append_block(document, paragraph.kind, paragraph.text, paragraph.part, paragraph.level);
   }
   // Mail archives and RFCs put a whole plain text in <pre>.
   std::size_t code = 0;
@@ -143,6 +218,23 @@ Document parse_html(std::string_view html) {
     if (block.is_running_text() && ends_sentence(text_of(document, block))) return document;
   }
   return code > 1000 ? parse_plain_text(std::move(document.text)) : document;
+}
+
+}  // namespace
+
+Document parse_html(std::string_view html) {
+  const HtmlPage page = read_html_page(html);
+  Article article = find_article(page);
+  if (article.prose_bytes > 0) drop_empty_sections(page, article.kept);
+  return document_of(page, article.kept);
+}
+
+Document parse_whole_html(std::string_view html) {
+  const HtmlPage page = read_html_page(html);
+  std::vector<bool> shown;
+  shown.reserve(page.paragraphs.size());
+  for (const Paragraph& paragraph : page.paragraphs) shown.push_back(!paragraph.is_hidden);
+  return document_of(page, shown);
 }
 
 }  // namespace pith::document

@@ -5,76 +5,30 @@
 
 #include "base/ascii.h"
 #include "base/limits.h"
-#include "base/strings.h"
 #include "document/document.h"
+#include "document/html/formula.h"
+#include "document/html/hints.h"
 #include "document/html/tags.h"
 #include "document/html/tree.h"
 #include "document/line_shape.h"
-#include "text/named_lists.h"
 
 namespace pith::document {
 namespace {
 
 using Hint = HtmlPage::Hint;
+using Paragraph = HtmlPage::Paragraph;
+using Region = HtmlPage::Region;
 
-/// The words of a class or id such as "postFooter_links".
-std::vector<std::string> words_in(std::string_view names) {
-  std::vector<std::string> words(1);
-  for (std::size_t index = 0; index < names.size(); ++index) {
-    const char byte = names[index];
-    const bool hump =
-        index > 0 && to_lower(byte) != byte && to_lower(names[index - 1]) == names[index - 1];
-    if ((!is_letter(byte) || hump) && !words.back().empty()) words.emplace_back();
-    if (is_letter(byte)) words.back() += to_lower(byte);
-  }
-  return words;
-}
-
-bool has_class(const GumboElement& element, std::string_view wanted) {
-  for (std::string_view names = attribute_of(element, "class"); !names.empty();) {
-    if (is_listed(take_until(names, ' '), wanted)) return true;
+/// Whether words follow the element directly, or after a few inline neighbours.
+bool is_followed_by_text(const GumboNode& node) {
+  const auto siblings = children_of(node.parent->v.element).subspan(node.index_within_parent + 1);
+  for (const GumboNode* sibling : siblings.first(std::min<std::size_t>(siblings.size(), 4))) {
+    if (sibling->type == GUMBO_NODE_TEXT) return true;
+    if (sibling->type != GUMBO_NODE_ELEMENT) continue;
+    const std::string_view tag = name_of(sibling->v.element);
+    if (tag == "br" || is_listed(tag, block_tags)) break;
   }
   return false;
-}
-
-bool is_unread(const GumboElement& element, std::string_view tag) {
-  if (is_listed(tag, named_list("html_unread_tags"))) return true;
-  if (element.attributes.length == 0 || tag == "html" || tag == "body") return false;
-  std::string style = to_lower(attribute_of(element, "style"));
-  std::erase(style, ' ');
-  return gumbo_get_attribute(&element.attributes, "hidden") != nullptr ||
-         style.find("display:none") != npos || style.find("visibility:hidden") != npos ||
-         has_class(element, named_list("html_unread_classes")) ||
-         (tag == "sup" && has_class(element, "reference"));
-}
-
-bool is_article_body(const GumboElement& element, std::string_view tag) {
-  return tag == "main" || attribute_of(element, "role") == "main" ||
-         attribute_of(element, "itemprop") == "articleBody";
-}
-
-Hint hint_of(const GumboElement& element, std::string_view tag, bool in_article) {
-  if (tag == "body") return Hint::none;
-  if (is_article_body(element, tag)) return Hint::article;
-  // A manual's sections take their ids from their titles, which may be about anything.
-  const bool titled =
-      tag == "section" || has_class(element, named_list("html_section_classes")) || tag.size() <= 2;
-  const std::string_view id = attribute_of(element, "id");
-  const std::string names = std::string(attribute_of(element, "class")) + ' ' +
-                            std::string(titled && id != "comments" ? "" : id);
-  const std::vector<std::string> words = words_in(names);
-  const auto named = [&](std::string_view list) {
-    return std::ranges::any_of(words,
-                               [&](const std::string& word) { return is_listed(word, list); });
-  };
-  if (named(named_list("html_comment_words"))) return Hint::comments;
-  if (tag == "article") return Hint::article;
-  const bool clutter =
-      is_listed(tag, named_list("html_clutter_tags")) || (tag == "header" && !in_article) ||
-      is_listed(attribute_of(element, "role"), named_list("html_clutter_roles")) ||
-      attribute_of(element, "aria-hidden") == "true" || named(named_list("html_clutter_words")) ||
-      (!in_article && is_listed(id, named_list("html_header_ids")));
-  return clutter ? Hint::clutter : Hint::none;
 }
 
 class PageReader {
@@ -90,23 +44,34 @@ class PageReader {
   struct Inherited {
     int depth = 0;
     BlockKind kind = BlockKind::prose;
+    std::uint8_t level = 0;
+    Part part = Part::body;
     bool in_link = false;
     bool in_article = false;
-    bool in_title = false;
+    bool in_script = false;  // A superscript or a subscript.
+    bool is_hidden = false;
   };
 
   void end_paragraph(const Inherited& context) {
-    HtmlPage::Paragraph paragraph = std::exchange(paragraph_, {});
+    Paragraph paragraph = std::exchange(paragraph_, {});
     line_breaks_ = 0;
-    if (context.kind != BlockKind::code) paragraph.text = unwrap(paragraph.text);
-    if (trim(paragraph.text).empty()) return;
-    paragraph.kind = context.kind;
-    paragraph.is_title = context.in_title;
-    page_.paragraphs.push_back(std::move(paragraph));
+    ++paragraphs_ended_;
+    if (std::exchange(has_words_, false)) {
+      if (context.kind != BlockKind::code) paragraph.text = unwrap(paragraph.text);
+      paragraph.kind = context.kind;
+      paragraph.level = context.level;
+      paragraph.part = context.part;
+      paragraph.is_hidden = context.is_hidden;
+      page_.paragraphs.push_back(std::move(paragraph));
+    }
+    for (const auto& [element, inner] : std::exchange(set_aside_, {})) {
+      visit_block(*element, name_of(*element), inner, {});
+    }
   }
 
   void add_text(std::string_view text, const Inherited& context) {
-    if (line_breaks_ > 0 && !trim(text).empty()) {
+    const std::string_view words = trim(text);
+    if (line_breaks_ > 0 && !words.empty()) {
       // Leading blanks go now, or each later <br> would pass over them again.
       paragraph_.text.erase(0, paragraph_.text.size() - trim_start(paragraph_.text).size());
       // A single <br> may only wrap a line, and then the paragraph goes on.
@@ -114,20 +79,37 @@ class PageReader {
       const bool goes_on = context.kind == BlockKind::heading ||
                            ends_in_mid_phrase(before.substr(
                                before.size() - std::min<std::size_t>(before.size(), 20))) ||
-                           (starts_in_lower_case(trim(text)) && !ends_sentence(before));
+                           (starts_in_lower_case(words) && !ends_sentence(before));
       if (line_breaks_ > 1 || !goes_on) end_paragraph(context);
       line_breaks_ = 0;
     }
+    // What stood between two numbers, such as a picture or struck-out text, kept them apart.
+    if (!text.empty() && std::exchange(after_gap_, false) && is_digit(text.front()) && has_words_ &&
+        is_digit(paragraph_.text.back())) {
+      paragraph_.text += ' ';
+    }
     paragraph_.text += text;
-    if (context.in_link) paragraph_.linked_bytes += trim(text).size();
+    has_words_ = has_words_ || !words.empty();
+    if (context.in_link) paragraph_.linked_bytes += words.size();
+  }
+
+  void visit_children(const GumboElement& element, const Inherited& context) {
+    for (const GumboNode* child : children_of(element)) visit(*child, context);
   }
 
   void visit(const GumboNode& node, const Inherited& outer) {
     if (is_text(node)) return add_text(node.v.text.text, outer);
-    if (node.type != GUMBO_NODE_ELEMENT) return;
+    if (node.type != GUMBO_NODE_ELEMENT && node.type != GUMBO_NODE_TEMPLATE) return;
     const GumboElement& element = node.v.element;
-    const std::string_view tag = gumbo_normalized_tagname(element.tag);
-    if (is_unread(element, tag)) return;
+    const std::string_view tag = name_of(element);
+    const bool is_control = tag == "button" || tag == "label";
+    const bool is_block =
+        !is_control && is_listed(tag, block_tags) && outer.kind != BlockKind::code;
+    if (is_unread(element, tag) || (is_control && !is_in_sentence(node, outer))) {
+      after_gap_ = true;
+      if (is_block) end_paragraph(outer);
+      return;
+    }
     if (tag == "br") {
       paragraph_.text += '\n';
       if (outer.kind != BlockKind::code) ++line_breaks_;
@@ -140,60 +122,129 @@ class PageReader {
     inner.in_link =
         outer.in_link ||
         (!target.empty() && (outer.kind != BlockKind::heading || target.find('#') == npos));
-    if (is_listed(tag, block_tags) && outer.kind != BlockKind::code) {
+    const bool is_note = !is_block && outer.part != Part::note && is_inline_note(element, tag);
+    if (is_note || is_hidden(element, tag)) {
+      inner.part = is_note ? Part::note : inner.part;
+      inner.is_hidden = inner.is_hidden || !is_note;
+      inner.kind = BlockKind::prose;
+      inner.level = 0;
+      set_aside_.emplace_back(&element, inner);
+      after_gap_ = true;
+      if (!has_words_) end_paragraph(outer);
+    } else if (is_block) {
       end_paragraph(outer);
-      visit_block(element, tag, inner);
+      visit_block(element, tag, inner, region_of(element, tag, inner));
     } else {
-      for (const GumboNode* child : children_of(element)) visit(*child, inner);
+      visit_inline(node, tag, inner);
     }
   }
 
-  void visit_block(const GumboElement& element, std::string_view tag, Inherited context) {
-    if (is_listed(tag, heading_tags) || is_listed(tag, "dt summary"))
+  /// A button or a label can be words of a sentence, which open a definition when they are pressed.
+  bool is_in_sentence(const GumboNode& node, const Inherited& context) const {
+    const std::string_view tail =
+        std::string_view(paragraph_.text)
+            .substr(std::max<std::size_t>(paragraph_.text.size(), 20) - 20);
+    if (!has_words_ || line_breaks_ > 0 || ends_sentence(trim(tail))) {
+      return is_followed_by_text(node) || (context.kind == BlockKind::heading && !has_words_);
+    }
+    return is_followed_by_text(node) || ends_in_mid_phrase(trim(tail));
+  }
+
+  void visit_inline(const GumboNode& node, std::string_view tag, Inherited context) {
+    const GumboElement& element = node.v.element;
+    if (const GumboNode* math = formula_of(node)) {
+      after_gap_ = true;
+      add_text(text_of_formula(*math), context);
+      after_gap_ = true;
+      return;
+    }
+    // A <span> that stands by itself, such as a caption, is a block in all but its tag.
+    if (!has_words_ && context.kind == BlockKind::prose && element.attributes.length > 0 &&
+        tag != "html" && !is_followed_by_text(node)) {
+      const Region region = region_of(element, tag, context);
+      if (region.hint != Hint::none || region.part != Part::body) {
+        end_paragraph(context);
+        return visit_block(element, tag, context, region);
+      }
+    }
+    const Shift shift = context.in_script ? Shift::none : shift_of(element, tag);
+    context.in_script = context.in_script || shift != Shift::none;
+    const std::size_t begin = paragraph_.text.size();
+    const std::size_t paragraphs = paragraphs_ended_;
+    const bool breaks = line_breaks_ > 0;
+    visit_children(element, context);
+    if (shift == Shift::none || breaks || paragraphs != paragraphs_ended_) return;
+    const std::string_view text = paragraph_.text;
+    paragraph_.text.replace(begin, npos,
+                            off_baseline(text.substr(0, begin), text.substr(begin), shift));
+    after_gap_ = true;
+  }
+
+  static Region region_of(const GumboElement& element, std::string_view tag,
+                          const Inherited& context) {
+    Region region;
+    read_hints(element, tag, context.in_article, region);
+    return region;
+  }
+
+  void visit_block(const GumboElement& element, std::string_view tag, Inherited context,
+                   Region region) {
+    if (context.is_hidden) region = region_of(element, tag, context);
+    if (is_listed(tag, heading_tags) || is_listed(tag, "dt summary")) {
       context.kind = BlockKind::heading;
-    if (tag == "li") context.kind = BlockKind::list_item;
-    if (tag == "pre") context.kind = BlockKind::code;
-    const Hint hint = hint_of(element, tag, context.in_article);
-    context.in_article = context.in_article || hint == Hint::article;
-    context.in_title = tag == "h1";
+      context.level = is_digit(tag[1]) ? tag[1] - '0' : 6;
+    } else if (tag == "li" || tag == "pre") {
+      context.kind = tag == "li" ? BlockKind::list_item : BlockKind::code;
+      context.level = 0;
+    }
+    context.in_article = context.in_article || region.hint == Hint::article;
     const Counts before = counts_;
     counts_.landmarks += tag == "h1" || is_article_body(element, tag) ? 1 : 0;
     counts_.header_cells += tag == "th" ? 1 : 0;
 
-    const std::size_t region = page_.regions.size();
-    const std::size_t begin = page_.paragraphs.size();
-    page_.regions.push_back({begin, begin, hint});
-    for (const GumboNode* child : children_of(element)) visit(*child, context);
+    const std::size_t index = page_.regions.size();
+    region.begin = page_.paragraphs.size();
+    page_.regions.push_back(region);
+    if (tag == "tr") row_starts_.push_back(region.begin);
+    visit_children(element, context);
     end_paragraph(context);
     if (tag == "table" && counts_.tables++ == before.tables &&
         counts_.landmarks == before.landmarks &&
-        holds_data(begin, counts_.header_cells > before.header_cells)) {
-      merge_into_table(begin);
-      page_.regions.resize(region + 1);
+        holds_data(region.begin, counts_.header_cells > before.header_cells)) {
+      merge_into_table(region.begin, context.is_hidden);
+      page_.regions.resize(index + 1);
     }
-    page_.regions[region].end = page_.paragraphs.size();
-    page_.regions[region].holds_landmark = counts_.landmarks > before.landmarks;
+    if (tag == "table") row_starts_.clear();
+    page_.regions[index].end = page_.paragraphs.size();
+    page_.regions[index].holds_landmark = counts_.landmarks > before.landmarks;
+    if (region.begin == page_.paragraphs.size()) page_.regions.resize(index);
   }
 
   /// Old pages use tables for layout; those have long cells and no header cells.
   bool holds_data(std::size_t begin, bool has_header) const {
     const std::size_t cells = page_.paragraphs.size() - begin;
-    const bool short_cells =
-        std::all_of(page_.paragraphs.begin() + begin, page_.paragraphs.end(),
-                    [](const HtmlPage::Paragraph& cell) {
-                      return cell.text.size() < (ends_sentence(cell.text) ? 40 : 120);
-                    });
+    const bool short_cells = std::all_of(
+        page_.paragraphs.begin() + begin, page_.paragraphs.end(), [](const Paragraph& cell) {
+          return cell.text.size() < (ends_sentence(cell.text) ? 40 : 120);
+        });
     return cells >= 2 && (has_header || short_cells);
   }
 
-  void merge_into_table(std::size_t begin) {
-    HtmlPage::Paragraph& table = page_.paragraphs[begin];
-    table.kind = BlockKind::table;
-    for (std::size_t index = begin + 1; index < page_.paragraphs.size(); ++index) {
-      table.text += '\t' + page_.paragraphs[index].text;
-      table.linked_bytes += page_.paragraphs[index].linked_bytes;
+  /// Gives a row a line, with tabs between its cells.
+  void merge_into_table(std::size_t begin, bool hidden) {
+    Paragraph table{BlockKind::table, "", 0, 0, hidden};
+    auto row = row_starts_.begin();
+    for (std::size_t index = begin; index < page_.paragraphs.size(); ++index) {
+      const Paragraph& cell = page_.paragraphs[index];
+      if (cell.is_hidden != hidden) continue;
+      const auto previous_row = row;
+      while (row != row_starts_.end() && *row <= index) ++row;
+      if (!table.text.empty()) table.text += row == previous_row ? '\t' : '\n';
+      table.text += cell.text;
+      table.linked_bytes += cell.linked_bytes;
     }
-    page_.paragraphs.resize(begin + 1);
+    page_.paragraphs.resize(begin);
+    if (!table.text.empty()) page_.paragraphs.push_back(std::move(table));
   }
 
   struct Counts {
@@ -203,15 +254,60 @@ class PageReader {
   };
 
   HtmlPage page_;
-  HtmlPage::Paragraph paragraph_;
+  Paragraph paragraph_;
+  bool has_words_ = false;
+  bool after_gap_ = false;
   int line_breaks_ = 0;  // <br> elements since the last text.
+  std::size_t paragraphs_ended_ = 0;
+  // Notes and hidden elements inside the paragraph, which are read after it.
+  std::vector<std::pair<const GumboElement*, Inherited>> set_aside_;
+  std::vector<std::size_t> row_starts_;
   Counts counts_;
 };
 
+/// A name such as "author" or "caption" is also given to wrappers, so it is believed only of a
+/// region that has little of the page's prose.
+void assign_parts(HtmlPage& page) {
+  std::vector<std::size_t> sums(1, 0);
+  for (const Paragraph& paragraph : page.paragraphs) {
+    sums.push_back(sums.back() + paragraph.prose_bytes());
+  }
+  std::size_t assigned_until = 0;
+  for (const Region& region : page.regions) {
+    if (region.part == Part::body || region.end <= assigned_until) continue;
+    const std::size_t prose = sums[region.end] - sums[region.begin];
+    const bool may_be_long = region.part == Part::note || region.part == Part::references;
+    if (region.holds_landmark || (prose > 0 && prose == sums.back()) ||
+        (!may_be_long && (prose > 1000 || (prose > 200 && 2 * prose > sums.back())))) {
+      continue;
+    }
+    for (std::size_t index = region.begin; index < region.end; ++index) {
+      page.paragraphs[index].part = region.part;
+    }
+    assigned_until = region.end;
+  }
+}
+
 }  // namespace
 
+std::size_t Paragraph::prose_bytes() const {
+  if (part != Part::body || is_mostly_links()) return 0;
+  if (kind == BlockKind::table)
+    return text.find(". ") == npos && !ends_sentence(text) ? 0 : text.size() / 2;
+  return kind <= BlockKind::list_item && (text.size() >= 80 || ends_sentence(text)) ? text.size()
+                                                                                    : 0;
+}
+
+bool Paragraph::is_mostly_links() const {
+  if (linked_bytes == 0 || is_title() || kind == BlockKind::code) return false;
+  const std::size_t percent = ends_sentence(text) ? 85 : 50;
+  return 100 * linked_bytes > percent * text.size();
+}
+
 HtmlPage read_html_page(std::string_view html) {
-  return PageReader().read(HtmlTree(html).root());
+  HtmlPage page = PageReader().read(HtmlTree(html).root());
+  assign_parts(page);
+  return page;
 }
 
 }  // namespace pith::document

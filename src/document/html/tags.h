@@ -12,7 +12,7 @@ constexpr std::string_view row_group_tags = "tbody thead tfoot";
 constexpr std::string_view block_tags =
     "p div li td h1 h2 h3 h4 h5 h6 tr th ul ol dl dt dd pre table blockquote section article main "
     "aside header footer form figure address hr center details summary fieldset caption body "
-    "button nav object template";
+    "button nav object template figcaption legend dialog menu hgroup";
 /// The inline elements that a parser reopens after a misplaced end tag, and the other inline ones.
 constexpr std::string_view formatting_tags =
     "a b big code em font i nobr s small strike strong tt u";

@@ -14,7 +14,6 @@
 #include "document/markup.h"
 #include "pith/error.h"
 #include "text/characters.h"
-#include "text/encoding.h"
 
 namespace pith::document {
 namespace {
@@ -59,17 +58,6 @@ void append_text(std::string& text, const GumboNode& node) {
   for (const GumboNode* child : children_of(node.v.element)) append_text(text, *child);
 }
 
-/// The value after `name` and "=", as in charset="utf-8" or content="text/html; charset=utf-8".
-std::string value_after(std::string_view attributes, std::string_view name) {
-  const std::string lower = to_lower(attributes);
-  const std::size_t at = lower.find(name);
-  if (at == npos) return {};
-  const std::string_view rest = trim_start(std::string_view(lower).substr(at + name.size()));
-  const std::size_t begin = rest.find_first_not_of("=\"' ");
-  if (!rest.starts_with('=') || begin == npos) return {};
-  return std::string(rest.substr(begin, rest.find_first_of("\"'; /?", begin) - begin));
-}
-
 }  // namespace
 
 void refuse_html_nesting() {
@@ -111,24 +99,6 @@ void* HtmlTree::allocate(std::size_t size) {
     }
   }
   return memory_.allocate(std::max<std::size_t>(size, 1), alignof(void*));
-}
-
-std::optional<std::string> html_charset(std::string_view bytes) {
-  // A page that was saved again as UTF-8 often keeps its old declaration. Text in another
-  // encoding is almost never valid UTF-8, unless it shifts with escapes as ISO 2022 does.
-  if (text::find_invalid_utf8(bytes) == npos && bytes.find('\x1B') == npos) return std::nullopt;
-  std::string charset;
-  for (Tag tag; charset.empty() && next_tag(bytes, tag);) {
-    if (tag.name == "meta") charset = value_after(tag.attributes, "charset");
-  }
-  if (charset.empty() && bytes.starts_with("<?xml")) {
-    charset = value_after(bytes.substr(0, bytes.find('>')), "encoding");
-  }
-  if (charset.empty() || charset.starts_with("utf")) return std::nullopt;
-  // Browsers read these names as the larger sets that pages really use.
-  if (is_listed(charset, "iso-8859-1 latin1 us-ascii ascii")) return "windows-1252";
-  if (is_listed(charset, "gb2312 gbk")) return "gb18030";
-  return charset;
 }
 
 std::string decode_entities(std::string_view text) {

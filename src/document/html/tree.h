@@ -38,6 +38,13 @@ inline std::span<GumboNode* const> children_of(const GumboElement& element) {
   return {reinterpret_cast<GumboNode**>(element.children.data), element.children.length};
 }
 
+/// In lower case, unless gumbo does not know the element: then as it is written.
+inline std::string_view name_of(const GumboElement& element) {
+  if (element.tag != GUMBO_TAG_UNKNOWN) return gumbo_normalized_tagname(element.tag);
+  const std::string_view tag(element.original_tag.data, element.original_tag.length);
+  return tag.empty() ? tag : tag.substr(1, tag.find_first_of(" \t\r\n/>") - 1);
+}
+
 /// Empty if the element has no such attribute.
 inline std::string_view attribute_of(const GumboElement& element, const char* name) {
   const GumboAttribute* attribute = gumbo_get_attribute(&element.attributes, name);
