@@ -252,6 +252,23 @@ class CsvSplitter : public Splitter {
     return header.filled == 1 || line.find(header.separator) != npos || line.starts_with('"');
   }
 
+  /// Removes a line from `input`, with any that a quoted cell joins to it. None if that takes more
+  /// input.
+  static std::optional<std::string_view> take_row(std::string_view& input, bool last) {
+    const std::string_view start = input;
+    const std::string_view line = take_line(input);
+    if (!last && input.empty() && (line.empty() || !start.ends_with('\n'))) return std::nullopt;
+    if (std::ranges::count(line, '"') % 2 == 0) return line;
+    for (const char separator : std::string_view(",;\t|")) {
+      const std::optional<Row> row = RowParser(start, separator, last).parse();
+      if (!row) return std::nullopt;
+      if (row->size <= start.size() - input.size()) continue;
+      input = start.substr(row->size);
+      return start.substr(0, row->size);
+    }
+    return line;
+  }
+
   /// The header is the first line, unless titles, notes or "sep=;" stand above it.
   bool find_header(std::string_view& input, bool last) {
     constexpr int lines_searched = 30;
@@ -260,10 +277,10 @@ class CsvSplitter : public Splitter {
     std::optional<Candidate> rival;  // It replaces `best` if the next line is a row under it.
     std::string_view rest = input;
     bool sets_off = false;
-    bool in_cell = false;  // Inside a quoted cell that goes on over several lines.
     for (int count = 0; count < lines_searched && !(last && rest.empty());) {
-      const std::string_view line = take_line(rest);
-      if (!last && rest.empty() && (line.empty() || !input.ends_with('\n'))) return false;
+      const std::optional<std::string_view> row = take_row(rest, last);
+      if (!row) return false;
+      const std::string_view line = *row;
       Candidate candidate =
           trim(line).empty() ? Candidate() : best_split(line, input.size() - rest.size());
       const bool set_off = std::exchange(sets_off, candidate.filled == 0 || line.starts_with('#'));
@@ -271,12 +288,9 @@ class CsvSplitter : public Splitter {
       ++count;
       if (rival && fits_under(*rival, line)) best.swap(rival);
       rival.reset();
-      const bool was_in_cell = in_cell;
-      in_cell = in_cell ? std::ranges::count(line, '"') % 2 == 0 : candidate.row.quote_left_open;
       if (!best) {
         best = std::move(candidate);
-      } else if (!in_cell && !was_in_cell && !is_surely_header(*best) &&
-                 (candidate.known > 0 || count < most_titles) &&
+      } else if (!is_surely_header(*best) && (candidate.known > 0 || count < most_titles) &&
                  may_stand_above(*best, candidate, set_off || count == 2)) {
         rival = std::move(candidate);
       }
@@ -296,7 +310,7 @@ class CsvSplitter : public Splitter {
                                 max_column_name_bytes),
                     "put a header above the rows");
       }
-      header_.emplace_back(trim(without_guard(cell)));
+      use_line_feeds(header_.emplace_back(trim(without_guard(cell))));
     }
     while (header_.back().empty()) header_.pop_back();
     const std::string_view source = consume(input, best->end);
