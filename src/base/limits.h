@@ -24,6 +24,12 @@ constexpr std::size_t max_attributes = 1000;
 constexpr std::size_t max_markdown_marks = 2'000'000;
 /// See MarkdownBudget.
 constexpr std::size_t max_markdown_steps_a_byte = 100;
+/// The XML of a Word or ODT file, decompressed. pandoc's heap holds a far smaller one.
+constexpr std::size_t max_office_xml_bytes = 128 * mebibyte;
+/// pandoc's heap.
+constexpr std::size_t max_pandoc_memory_bytes = 2048 * mebibyte;
+/// Parts of a mail, and forwarded messages, inside one another.
+constexpr int max_mail_nesting = 200;
 /// JSON arrays and objects, HTML elements, or Markdown's lists and quotations, inside one another.
 constexpr int max_nesting = 1000;
 

@@ -103,7 +103,7 @@ Conversion convert(const Converter& converter, const std::vector<std::string>& a
   }
   const bool succeeded = supervise(converter, child, streams, seconds) == 0;
   return {succeeded, read_back(streams[1], succeeded ? converter.max_output_bytes : 0),
-          read_back(streams[2], mebibyte)};
+          read_back(streams[2], converter.max_output_bytes)};
 }
 
 }  // namespace pith::document

@@ -18,7 +18,7 @@ struct Converter {
 struct Conversion {
   bool succeeded = false;
   std::string output;    ///< Empty unless it succeeded.
-  std::string messages;  ///< The first mebibyte of its standard error.
+  std::string messages;  ///< Its standard error.
 };
 
 /// Runs the converter on open files, so no name of a user's reaches its command line. Throws if it

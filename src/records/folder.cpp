@@ -15,8 +15,9 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_clutter(const std::string& name) {
-  return name.starts_with('.') || name.ends_with('~') || name.ends_with(".partial") ||
-         name == "Thumbs.db" || name == "desktop.ini" || name == "__MACOSX";
+  return name.starts_with('.') || name.ends_with('~') || name.starts_with("~$") ||
+         name.ends_with(".partial") || name == "Thumbs.db" || name == "desktop.ini" ||
+         name == "__MACOSX";
 }
 
 }  // namespace

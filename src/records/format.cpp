@@ -8,6 +8,7 @@
 #include "base/ascii.h"
 #include "base/strings.h"
 #include "document/line_shape.h"
+#include "document/mail/mailbox.h"
 #include "pith/records.h"
 #include "records/compression.h"
 #include "records/fields.h"
@@ -24,13 +25,20 @@ struct KnownFormat {
   std::string_view extensions;
 };
 
-constexpr std::array<KnownFormat, 10> known_formats = {{
+constexpr std::array<KnownFormat, 17> known_formats = {{
     {Format::text, "text", "txt text"},
     {Format::lines, "lines", ""},
     {Format::markdown, "markdown", "md markdown mdown mkd mdx"},
     {Format::html, "html", "html htm xhtml shtml"},
     {Format::subtitles, "subtitles", "srt vtt"},
     {Format::pdf, "pdf", "pdf"},
+    {Format::docx, "docx", "docx docm"},
+    {Format::odt, "odt", "odt"},
+    {Format::epub, "epub", "epub"},
+    {Format::rst, "rst", "rst"},
+    {Format::latex, "latex", "tex latex ltx"},
+    {Format::mail, "mail", "eml mbox mbx"},
+    {Format::mhtml, "mhtml", "mhtml mht"},
     {Format::jsonl, "jsonl", "jsonl ndjson jsonlines"},
     {Format::json, "json", "json"},
     {Format::csv, "csv", "csv"},
@@ -44,27 +52,17 @@ struct ForeignFormat {
   std::string_view conversion;
 };
 
-constexpr std::string_view from_mail =
-    "python3 -c \"import email, email.policy as p, sys; print(email.message_from_binary_file("
-    "sys.stdin.buffer, policy=p.default).get_body(('plain', 'html')).get_content())\" < FILE";
 constexpr std::string_view from_picture = "tesseract FILE -";
 
-constexpr std::array<ForeignFormat, 18> foreign_formats = {{
+constexpr std::array<ForeignFormat, 12> foreign_formats = {{
     {"tar tgz", "", "a tar archive", "tar -xf FILE"},
-    {"docx", "", "a Word document", "pandoc -t gfm FILE"},
-    {"odt epub", "", "an OpenDocument or EPUB file", "pandoc -t gfm FILE"},
     {"rtf", "{\\rtf", "an RTF document", "pandoc -f rtf -t gfm FILE"},
     {"xlsx xls ods", "", "a spreadsheet", "soffice --headless --convert-to csv FILE"},
     {"pptx ppt odp", "", "a presentation", "soffice --headless --convert-to pdf FILE"},
-    {"", "\xD0\xCF\x11\xE0", "an old Word or Excel file", "soffice --headless --cat FILE"},
-    {"zip", "PK\x03\x04", "a zip archive or a Word file",
-     "unzip FILE, or pandoc -f docx -t gfm FILE"},
+    {"", "\xD0\xCF\x11\xE0", "an old or encrypted Office file", "soffice --headless --cat FILE"},
+    {"zip", zip_signature, "a zip archive", "unzip FILE"},
     {"parquet", "PAR1\x15", "a Parquet file",
      "duckdb -c \"COPY (FROM 'FILE') TO '/dev/stdout' (FORMAT json)\""},
-    {"eml mbox", "Return-Path: ", "mail", from_mail},
-    {"", "Delivered-To: ", "mail", from_mail},
-    {"", "Received: from ", "mail", from_mail},
-    {"", "MIME-Version: ", "mail", from_mail},
     {"png", "\x89PNG", "a PNG picture", from_picture},
     {"jpg jpeg", "\xFF\xD8\xFF", "a JPEG picture", from_picture},
     {"gif", "GIF89a", "a GIF picture", from_picture},
@@ -130,10 +128,37 @@ bool starts_as_subtitles(std::string_view start) {
   return document::is_cue_timing(line);
 }
 
+bool starts_as_latex(std::string_view start) {
+  while (start.starts_with('%')) {
+    take_line(start);
+    start = trim_start(start);
+  }
+  return start.starts_with('\\') && start.find("\\documentclass") != npos;
+}
+
+/// ODT and EPUB name their type in their first entry, which is not compressed.
+Format format_of_zip(std::string_view start) {
+  const auto has = [&](std::string_view bytes) { return start.find(bytes) != npos; };
+  if (has("mimetypeapplication/vnd.oasis.opendocument.text")) return Format::odt;
+  if (has("mimetypeapplication/epub+zip")) return Format::epub;
+  return has("word/document") || has("word/_rels/") ? Format::docx : Format::text;
+}
+
+/// Browsers put "Saved by Blink" or the like where mail has its sender.
+bool is_saved_page(std::string_view mail) {
+  const std::string_view sender = take_line(mail);
+  return sender.starts_with("From: ") && sender.substr(0, 16).find("Saved by ") != npos;
+}
+
 /// A whole first line such as "id,text": names with a usual field among them. If any has a space,
 /// as prose does, it takes two usual fields.
 bool starts_with_header(std::string_view start, char separator) {
-  const std::size_t end = start.find_first_of("\r\n");
+  // A quoted name may hold a line break.
+  std::size_t end = start.find_first_of("\"\r\n");
+  while (end != npos && start[end] == '"') {
+    if (end == 0 || start[end - 1] == separator) end = start.find('"', end + 1);
+    if (end != npos) end = start.find_first_of("\"\r\n", end + 1);
+  }
   const std::string_view line = start.substr(0, end);
   if (end == npos || line.find(separator) == npos) return false;
   int known = 0;
@@ -158,7 +183,10 @@ Format format_of_path(std::string_view path) {
 Format format_of_start(std::string_view start) {
   start = trim_start(start);
   if (start.starts_with("%PDF-")) return Format::pdf;
+  if (start.starts_with(zip_signature)) return format_of_zip(start);
   if (starts_as_html(start)) return Format::html;
+  if (starts_as_latex(start)) return Format::latex;
+  if (document::starts_as_mail(start)) return is_saved_page(start) ? Format::mhtml : Format::mail;
   if (starts_as_subtitles(start)) return Format::subtitles;
   if (const Format json = json_format(start); json != Format::text) return json;
   if (starts_with_header(start, '\t')) return Format::tsv;
@@ -189,6 +217,13 @@ void refuse_foreign_start(std::string_view start, bool text_is_meant) {
   if (controls > 1 && 25 * static_cast<std::size_t>(controls) > sample.size()) {
     throw Error("this is full of control bytes, so it seems to be binary data",
                 "if it is UTF-16 with no byte-order mark, set `encoding` to UTF-16LE");
+  }
+}
+
+void refuse_xml(std::string_view path, std::string_view start) {
+  start = trim_start(start);
+  if (extension_of(path) == "xml" || start.starts_with("<?xml") || start.starts_with("<!DOCTYPE")) {
+    refuse({"", "", "XML", "pandoc -f jats -t gfm FILE, or the same with -f docbook"});
   }
 }
 

@@ -108,13 +108,16 @@ bool InputFile::settle_encoding() {
   const InputOptions& options = origin_->options;
   if (options.from == Format::automatic) refuse_foreign_path(origin_->name);
   if (buffer_.size() < 16 && !last_ && !buffer_.ends_with('\n')) return false;
-  if (buffer_.starts_with("%PDF-") && options.from == Format::automatic) {
-    origin_->format = Format::pdf;
+  const bool is_zip = buffer_.starts_with(zip_signature);
+  if ((is_zip || buffer_.starts_with("%PDF-")) && options.from == Format::automatic) {
+    if (is_zip && buffer_.size() < start_bytes && !last_) return false;
+    const Format format = format_of_start(unread().substr(0, start_bytes));
+    if (is_binary(format)) origin_->format = format;
   }
   std::string encoding = options.encoding;
-  if (origin_->format == Format::pdf) {
+  if (is_binary(origin_->format)) {
     encoding.clear();
-    format_is_settled_ = true;
+    format_is_settled_ = is_zip || origin_->format == Format::pdf;
   } else if (const auto mark = text::find_byte_order_mark(buffer_)) {
     buffer_.erase(0, mark->size);
     encoding = mark->encoding;
@@ -134,6 +137,7 @@ bool InputFile::settle_format() {
     origin_->format = format_of_start(start);
     // Text is needed whole in any case, so waiting for more of it delays nothing.
     if (origin_->format == Format::text && !last_ && start.size() < start_bytes) return false;
+    if (origin_->format == Format::text) refuse_xml(origin_->name, start);
   }
   if (asked == Format::automatic && origin_->format == Format::text &&
       origin_->options.plain_is_lines) {

@@ -1,10 +1,15 @@
+#include "records/read_document.h"
+
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "base/ascii.h"
 #include "base/limits.h"
+#include "document/html/fragment.h"
+#include "document/mail/mail.h"
 #include "document/markup.h"
+#include "document/pandoc/pandoc.h"
 #include "document/parts.h"
 #include "document/plain_text.h"
 #include "document/table_prose.h"
@@ -22,6 +27,9 @@ Document read_blocks(std::string content, Format format) {
   }
   if (format == Format::automatic) format = records::format_of_start(content);
   if (format == Format::pdf) return document::parse_pdf(content);
+  if (format == Format::mail) return document::parse_mail(content);
+  if (format == Format::mhtml) return document::parse_mhtml(content);
+  if (records::is_binary(format)) return document::parse_with_pandoc(content, format);
   if (const std::size_t invalid = format == Format::html ? document::find_invalid_html(content)
                                                          : text::find_invalid_utf8(content);
       invalid != npos) {
@@ -36,18 +44,29 @@ Document read_blocks(std::string content, Format format) {
       return document::parse_html(content);
     case Format::subtitles:
       return document::parse_subtitles(content);
+    case Format::rst:
+    case Format::latex:
+      return document::parse_with_pandoc(content, format);
     default:
       throw Error("lines and records hold many documents; expected one");
   }
 }
 
-}  // namespace
-
-Document parse_document(std::string content, Format format) {
-  Document document = read_blocks(std::move(content), format);
+Document finished(Document document) {
   document::lift_prose_from_tables(document);
   document::mark_parts(document);
   return document;
+}
+
+}  // namespace
+
+Document parse_document(std::string content, Format format) {
+  return finished(read_blocks(std::move(content), format));
+}
+
+Document records::parse_field(std::string text) {
+  std::optional<Document> html = document::parse_if_html(text);
+  return html ? finished(std::move(*html)) : parse_document(std::move(text));
 }
 
 Document read_document(const std::filesystem::path& path, const ReadOptions& options) {

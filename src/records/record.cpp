@@ -11,6 +11,8 @@
 #include "document/markup.h"
 #include "json/scanner.h"
 #include "records/fields.h"
+#include "records/format.h"
+#include "records/read_document.h"
 #include "text/encoding.h"
 
 namespace pith {
@@ -142,7 +144,7 @@ void Record::check_encoding() const {
 void Record::parse() const {
   if (std::exchange(parsed_, true)) return;
   const std::optional<Error> error = failure_of([this] {
-    if (origin_->format != Format::pdf) check_encoding();
+    if (records::needs_utf8(origin_->format)) check_encoding();
     if (kind_ == Kind::fields) {
       std::vector<JsonMember> members = json_members(content_);
       if (content_.starts_with('{')) {
@@ -276,7 +278,11 @@ bool Record::is_cluster() const {
 std::vector<Document> Record::documents() const {
   std::vector<Document> documents;
   for (std::string& text : texts(FieldRole::document)) {
-    const bool had_markup = kind_ == Kind::document && origin_->format != Format::text;
+    if (kind_ != Kind::document) {
+      documents.push_back(records::parse_field(std::move(text)));
+      continue;
+    }
+    const bool had_markup = origin_->format != Format::text;
     documents.push_back(had_markup ? Document{std::move(text), blocks_}
                                    : parse_document(std::move(text)));
   }

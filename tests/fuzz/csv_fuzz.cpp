@@ -1,4 +1,4 @@
-// Needs: base text io
+// Needs: base text json document records
 #include "fuzz/readers.h"
 
 namespace pith::fuzz {

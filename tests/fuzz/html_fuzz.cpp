@@ -1,4 +1,4 @@
-// Needs: base text io
+// Needs: base text json document records
 #include "document/markup.h"
 #include "fuzz/readers.h"
 

@@ -1,4 +1,4 @@
-// Needs: base text io
+// Needs: base text json document records
 #include "fuzz/target.h"
 #include "run/journal/journal.h"
 

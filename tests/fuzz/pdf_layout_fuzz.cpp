@@ -1,4 +1,4 @@
-// Needs: base text io
+// Needs: base text json document records
 #include "document/pdf/layout.h"
 #include "document/plain_text.h"
 #include "fuzz/readers.h"

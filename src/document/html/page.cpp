@@ -46,6 +46,7 @@ class PageReader {
     BlockKind kind = BlockKind::prose;
     std::uint8_t level = 0;
     Part part = Part::body;
+    std::uint16_t quote_depth = 0;
     bool in_link = false;
     bool in_article = false;
     bool in_script = false;  // A superscript or a subscript.
@@ -61,6 +62,7 @@ class PageReader {
       paragraph.kind = context.kind;
       paragraph.level = context.level;
       paragraph.part = context.part;
+      paragraph.quote_depth = context.quote_depth;
       paragraph.is_hidden = context.is_hidden;
       page_.paragraphs.push_back(std::move(paragraph));
     }
@@ -197,6 +199,7 @@ class PageReader {
       context.kind = tag == "li" ? BlockKind::list_item : BlockKind::code;
       context.level = 0;
     }
+    if (tag == "blockquote") ++context.quote_depth;
     context.in_article = context.in_article || region.hint == Hint::article;
     const Counts before = counts_;
     counts_.landmarks += tag == "h1" || is_article_body(element, tag) ? 1 : 0;
@@ -241,6 +244,7 @@ class PageReader {
       while (row != row_starts_.end() && *row <= index) ++row;
       if (!table.text.empty()) table.text += row == previous_row ? '\t' : '\n';
       table.text += cell.text;
+      table.quote_depth = cell.quote_depth;
       table.linked_bytes += cell.linked_bytes;
     }
     page_.paragraphs.resize(begin);

@@ -18,6 +18,7 @@ struct HtmlPage {
     std::uint8_t level = 0;  ///< Of a heading.
     bool is_hidden = false;  ///< No reader sees it unless a script shows it.
     Part part = Part::body;
+    std::uint16_t quote_depth = 0;  ///< The <blockquote> elements around it.
 
     bool is_title() const { return level == 1; }
     /// How many of its bytes read like an article's.

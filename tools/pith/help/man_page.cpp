@@ -27,8 +27,8 @@ Holds the kernels to an instruction set, such as \fBavx2\fR.
 .BR HF_HOME ", " HF_HUB_CACHE ", " HF_HUB_OFFLINE ", " HF_TOKEN ", " HF_ENDPOINT
 The model cache and the hub, as for other Hugging Face tools.
 .TP
-.B PITH_PDF_TIMEOUT
-The seconds that \fBpdftotext\fR may take over one file.
+.BR PITH_PDF_TIMEOUT ", " PITH_PANDOC_TIMEOUT
+The seconds that \fBpdftotext\fR or \fBpandoc\fR may take over one file.
 .TP
 .B XDG_CACHE_HOME
 Stands in for \fI\(ti/.cache\fR.
