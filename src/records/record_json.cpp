@@ -27,6 +27,16 @@ std::vector<std::pair<std::string_view, std::string_view>> implied_fields(const 
   return fields;
 }
 
+/// Line breaks in checked JSON stand between tokens, so they can go with the indent after them.
+std::string on_one_line(std::string json) {
+  if (json.find('\n') == npos && json.find('\r') == npos) return json;
+  std::string line;
+  for (std::string_view rest = json; !rest.empty();) line += trim(take_line(rest));
+  return line;
+}
+
+}  // namespace
+
 std::string merge_objects(std::string_view old_object, std::string_view new_object) {
   const std::vector<JsonMember> new_members = json_members(new_object);
   JsonWriter merged;
@@ -43,16 +53,6 @@ std::string merge_objects(std::string_view old_object, std::string_view new_obje
   for (const JsonMember& member : new_members) copy(new_object, member);
   return merged.end_object().take();
 }
-
-/// Line breaks in checked JSON stand between tokens, so they can go with the indent after them.
-std::string on_one_line(std::string json) {
-  if (json.find('\n') == npos && json.find('\r') == npos) return json;
-  std::string line;
-  for (std::string_view rest = json; !rest.empty();) line += trim(take_line(rest));
-  return line;
-}
-
-}  // namespace
 
 std::string record_json(const Record& record, const Additions& additions) {
   const std::string_view content = record.content();

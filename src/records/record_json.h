@@ -24,4 +24,7 @@ std::string record_json(const Record& record, const Additions& additions);
 /// The name of a field whose content the additions would replace, other than pith's own object.
 std::optional<std::string> endangered_field(const Record& record, std::string_view output_field);
 
+/// One JSON object with the members of both. A new member replaces an old one of its name.
+std::string merge_objects(std::string_view old_object, std::string_view new_object);
+
 }  // namespace pith::records

@@ -9,6 +9,7 @@
 #include "base/thread_pool.h"
 #include "json/writer.h"
 #include "records/format.h"
+#include "records/record_json.h"
 #include "report/html.h"
 
 namespace pith::run {
@@ -23,6 +24,19 @@ Record made_up_record(std::string name, Record::Kind kind, std::string content,
   return {std::make_shared<RecordOrigin>(std::move(origin)), 0, kind, std::move(content)};
 }
 
+std::vector<records::Result> with_plain_texts(std::span<const records::Result> results,
+                                              const std::vector<std::string>& texts) {
+  JsonWriter json;
+  json.begin_object().key("plain_text");
+  texts.size() == 1 ? json.value(texts.front()) : json.values(texts);
+  const std::string added = json.end_object().take();
+  std::vector<records::Result> fuller(results.begin(), results.end());
+  for (records::Result& result : fuller) {
+    if (!result.pith.empty()) result.pith = records::merge_objects(result.pith, added);
+  }
+  return fuller;
+}
+
 JobOptions settled(JobOptions options) {
   if (options.prompt && !options.files.empty()) {
     throw Error("there is both a prompt and a file", "give either files or `prompt`");
@@ -33,10 +47,16 @@ JobOptions settled(JobOptions options) {
 }  // namespace
 
 std::vector<Document> Item::documents() const {
-  if (parts.empty()) return record.documents();
-  std::vector<Document> documents;
-  documents.reserve(parts.size());
+  std::vector<Document> documents = parts.empty() ? record.documents() : std::vector<Document>();
   for (const Record& part : parts) documents.push_back(std::move(part.documents().front()));
+  // Plain text keeps its length.
+  plain_texts.clear();
+  if (wants_details() && documents.size() == texts.size() &&
+      !std::ranges::equal(documents, texts, [](const Document& document, const std::string& text) {
+        return document.text.size() == text.size();
+      })) {
+    for (const Document& document : documents) plain_texts.push_back(document.text);
+  }
   return documents;
 }
 
@@ -114,7 +134,10 @@ Job::Slot Job::combined() {
 
 void Job::accept(Slot& slot, std::span<const records::Result> results) const {
   const Record& record = slot.item.record;
-  slot.answer.rendered = renderer_.render(record, results);
+  const std::vector<std::string>& plain_texts = slot.item.plain_texts;
+  slot.answer.rendered = plain_texts.empty()
+                             ? renderer_.render(record, results)
+                             : renderer_.render(record, with_plain_texts(results, plain_texts));
   slot.answered = true;
   if (slot.item.to != OutputFormat::html || !slot.answer.rendered.empty()) return;
   // The command has no markup of its own.

@@ -41,6 +41,9 @@ struct Item {
   /// Whatever the command keeps with it until it is answered.
   std::any state;
 
+  /// What offsets refer to, if documents() found HTML in `texts`.
+  mutable std::vector<std::string> plain_texts;
+
   /// `texts` with their blocks.
   std::vector<Document> documents() const;
   /// Whether Result::pith is shown.

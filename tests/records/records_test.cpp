@@ -123,6 +123,55 @@ TEST(Records, TitlesAndNotesMayStandAboveTheHeader) {
               ElementsAre("One."));
 }
 
+TEST(Records, AColumnsNameMayHoldALineBreak) {
+  for (const char* name : {"a.csv", "piped"}) {
+    for (const char* bytes :
+         {"id,\"Cost\n(pounds)\",text\n1,7,One.\n", "\"Cost\r\n(pounds)\";id;text\r\n7;1;One.\r\n",
+          "id\ttext\t\"Cost\n(pounds)\"\n1\tOne.\t7\n"}) {
+      const std::vector<Record> records = records_in(name, bytes);
+      ASSERT_EQ(records.size(), 1) << bytes;
+      EXPECT_EQ(records[0].text(FieldRole::document), "One.");
+      EXPECT_EQ(records[0].field("Cost\n(pounds)"), "7");
+      EXPECT_EQ(records[0].line(), 3);
+    }
+  }
+  EXPECT_THAT(documents_in("a.csv", "\"Survey\nof May\"\n\"Your\n\nage\",text\n7,One.\n"),
+              ElementsAre("One."));
+}
+
+/// The text that is summarized for a record with this text.
+std::string text_read_from(const std::string& text) {
+  return records_in("a.jsonl", nlohmann::json{{"text", text}}.dump()).at(0).documents().at(0).text;
+}
+
+TEST(Records, HtmlInAFieldIsParsed) {
+  EXPECT_EQ(text_read_from("<p>Fish &amp; chips.</p><p>10<sup>6</sup></p>"),
+            "Fish & chips.\n\n10^6\n");
+  EXPECT_EQ(text_read_from("A film.<br /><br />A <i>bad</i> one.\n\nAvoid it."),
+            "A film.\n\nA bad one.\n\nAvoid it.\n");
+  EXPECT_EQ(text_read_from("<html><body><nav>Home</nav><p>It fell.</p></body></html>"),
+            "It fell.\n");
+}
+
+TEST(Records, TextThatMentionsTagsStaysAsItIs) {
+  for (const char* text :
+       {"If a<b and c>d, stop.", "Use a <p> for that.", "<s> One. </s>", "Write `<b>x</b>` there.",
+        "A vector<int> is <b>fast</b>.", "Ask Ann <ann@example.org>."}) {
+    EXPECT_EQ(text_read_from(text), text);
+  }
+}
+
+TEST(Records, OffsetsIntoHtmlComeWithTheirText) {
+  const auto result = [](const char* record) {
+    return nlohmann::json::parse(test::run_pith({"extract"}, record).out).at("pith");
+  };
+  const nlohmann::json pith = result(R"({"text": "<h1>Wall</h1><p>It <b>fell</b> in May.</p>"})");
+  const std::size_t begin = pith["sentences"][0]["begin"];
+  const std::size_t end = pith["sentences"][0]["end"];
+  EXPECT_EQ(pith["plain_text"].get<std::string>().substr(begin, end - begin), "It fell in May.");
+  EXPECT_FALSE(result(R"({"text": "It fell in May."})").contains("plain_text"));
+}
+
 TEST(Records, CommentsMayStandAboveASingleColumn) {
   EXPECT_THAT(documents_in("a.csv", "# Made: today\n# By: Kim\ntext\nOne.\n"), ElementsAre("One."));
 }
@@ -226,9 +275,10 @@ TEST(Formats, OnlyAnUnmistakableStartDecides) {
 
 TEST(Formats, OthersAreRefusedWithAWayToConvertThem) {
   EXPECT_THAT(documents_in("a.tar", "a.txt"), ElementsAre(HasSubstr("tar -xf")));
-  EXPECT_THAT(documents_in("a.docx", "PK"), ElementsAre(HasSubstr("pandoc")));
+  EXPECT_THAT(documents_in("a", "PK\x03\x04"), ElementsAre(HasSubstr("unzip")));
   EXPECT_THAT(documents_in("a.parquet", "PAR1"), ElementsAre(HasSubstr("duckdb")));
-  EXPECT_THAT(documents_in("a", "Return-Path: <a@example.org>\n"), ElementsAre(HasSubstr("mail")));
+  EXPECT_THAT(documents_in("a.xml", "<note>Go.</note>"), ElementsAre(HasSubstr("XML")));
+  EXPECT_THAT(documents_in("a", "<?xml version='1.0'?><a/>"), ElementsAre(HasSubstr("XML")));
   EXPECT_THAT(documents_in("a", "a\0b\0"s), ElementsAre(HasSubstr("binary")));
   EXPECT_THAT(documents_in("a", "one\0 stray"s), ElementsAre("one\0 stray"s));
 }
