@@ -5,10 +5,12 @@ in a time that grew much faster than its input. Arguments keep only the rows tha
 """
 
 import argparse
+import gzip
 import itertools
 import json
 import random
 import re
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -28,6 +30,7 @@ PAIRWISE = re.compile("rouge[LWS]|lexrank|check")
 Shape = Callable[[int], str]  # Gives a text of about that many characters.
 SENTENCE = "The mill closed in May. "
 CUE = "00:00:01,000 --> 00:00:02,000\n"
+MAIL = "From a@b.c Mon May  4 09:30:00 2026\nContent-Type: text/plain; format=flowed\n\n"
 
 
 def run_of(unit: str, before: str = "", after: str = "") -> Shape:
@@ -113,14 +116,36 @@ DOCUMENTS = {
         "blanks, then breaks": joined(run_of(" ", "<p>"), run_of("a<br>")),
     },
     "srt": runs("\n", "<", "a\n", "1\n", " \n", "&amp;\n", CUE + "- a\n", before=CUE + "Go.\n"),
+    "mbox": {
+        **runs("\n", "a \n", "> a\n", ">", ">From a\n", "From a\n", before=MAIL),
+        "messages": numbered(MAIL + "Go w#.\n\n"),
+        "replies": numbered(MAIL + "Go w#.\n\n> " + SENTENCE + "\n\n"),
+        "headers": numbered("X-#: a\n", after="\nGo.\n"),
+        "recipients": numbered("a#@b.c, ", "To: ", "\n\nGo.\n"),
+        "encoded words": run_of("=?latin1?q?=E9?= ", "Subject: ", "\n\nGo.\n"),
+        "parts": run_of("--b\n\nGo.\n", "Content-Type: multipart/mixed; boundary=b\n\n"),
+        "enclosed messages": run_of("Content-Type: message/rfc822\n\n"),
+        "quotations in HTML": run_of("<blockquote>a</blockquote>", "Content-Type: text/html\n\n"),
+    },
+    "tex": {
+        **runs(SENTENCE, SENTENCE + "\n\n", "\\odd{word} ", "$a^{2}$ ", "Go\\footnote{Now.}. "),
+        "one formula": run_of("\\alpha_i+", "Take $", "1$."),
+    },
+    "rst": runs(SENTENCE, SENTENCE + "\n\n", "- Go now.\n"),
+    "docx": runs(SENTENCE, SENTENCE + "\n\n"),
+    "odt": runs(SENTENCE, SENTENCE + "\n\n"),
+    "epub": runs(SENTENCE, SENTENCE + "\n\n"),
+    "jsonl.gz": runs('{"text":"Go."}\n'),
     "csv": {
         **runs("\n", ",", '"', '"a\n', "'", "a\n", before="text\n"),
         "blank lines above the header": run_of("\n", after="text\nGo.\n"),
+        "line breaks in a name": run_of("a\n", 'text,"', '"\nGo.,b\n'),
         "long name": joined(run_of("n", "text,", "\n"), run_of("Go.,b\n")),
     },
     "jsonl": {
         **runs("\n", "[", "{\n", '{"text":"Go."}\n'),
         "fields": numbered('"k#":1,', "{", '"text":"Go."}'),
+        **runs("<p>Go.</p>", "Go.<br>", "<", before='{"text":"', after='"}'),
         "cluster": numbered('"Go w#.",', '{"documents":[', '"Go."]}'),
     },
     "json": runs(" ", ",", "[]", '"Go.",', before="[", after='"Go."]'),
@@ -196,7 +221,11 @@ class Usage:
 
 def usage_of(case: Case, size: int, folder: Path) -> Usage:
     path = folder / f"input.{case.extension}"
-    path.write_text(case.shape(size), encoding="utf-8", newline="")
+    content = case.shape(size).encode()
+    if case.extension in ("docx", "odt", "epub"):
+        subprocess.run(["pandoc", "--quiet", "-f", "rst", "-o", path], input=content, check=True)
+    else:
+        path.write_bytes(gzip.compress(content) if path.suffix == ".gz" else content)
     arguments = [part.format(path, words=size // 60) for part in case.command.split()]
     caps = ["prlimit", f"--as={CAP_BYTES}", f"--cpu={CAP_SECONDS}", "--core=0"]
     run = measure([*caps, PITH, *arguments, "-j", "1"], may_fail=True)
