@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -16,10 +17,14 @@ using Hint = HtmlPage::Hint;
 using Paragraph = HtmlPage::Paragraph;
 using Region = HtmlPage::Region;
 
+/// An article with fewer bytes of prose is no more than a sentence or two.
+constexpr std::size_t scrap = 200;
+
 /// How far a page's markup is believed.
 struct Trust {
   bool hiding = true;  ///< What it hides is not the article.
   bool names = true;   ///< What it names as clutter is not.
+  bool tags = true;    ///< Nor are its comments and asides.
 };
 
 struct Article {
@@ -43,8 +48,10 @@ class ArticleFinder {
       links_.push_back(links_.back() + (is_links ? 1 : 0));
       weights_.push_back(paragraph.prose_bytes());
     }
-    drop_regions(Hint::comments);
-    drop_regions(Hint::aside);
+    if (trust_.tags) {
+      drop_regions(Hint::comments);
+      drop_regions(Hint::aside);
+    }
     if (trust_.names) {
       drop_regions(Hint::clutter);
       drop_regions(Hint::links);
@@ -104,7 +111,7 @@ class ArticleFinder {
           (!beside_story || prose_in(region) > 20 * prose_in(story))) {
         continue;
       }
-      if (hint == Hint::links && prose_in(region) > 0 && !beside_story &&
+      if (hint == Hint::links && prose_in(region) > 0 && (!beside_story || region.end <= story.begin) &&
           links_[region.end] == links_[region.begin]) {
         continue;
       }
@@ -130,8 +137,11 @@ class ArticleFinder {
       if (region.hint == Hint::article && share > (region.holds_landmark ? 0.4 : 0.8)) {
         if (marked.hint == Hint::none || region.end <= marked.end) marked = region;
       }
-      if (share >= 0.8 && region.end - region.begin > 2 && !splits_prose(region, unmarked))
+      // A scrap of prose does not show where a page of lists or tables has its content.
+      if (share >= 0.8 && prose_in(region) >= scrap && region.end - region.begin > 2 &&
+          !splits_prose(region, unmarked)) {
         unmarked = region;
+      }
     }
     return marked.hint == Hint::article && !marked.holds(unmarked) ? marked : unmarked;
   }
@@ -152,7 +162,7 @@ class ArticleFinder {
     return false;
   }
 
-  /// Keeps the region, its title, and the bylines, captions, notes and references around it.
+  /// Keeps the region, its title and standfirst, and the bylines, captions, notes and references around it.
   void keep_only(const Region& region) {
     constexpr std::size_t near = 12;
     std::size_t title = npos;
@@ -162,6 +172,9 @@ class ArticleFinder {
     }
     for (std::size_t index = 0; index < kept_.size(); ++index) {
       if (index == title || (index >= region.begin && index < region.end)) continue;
+      const bool is_standfirst =
+          index > title && index < std::min(title + near / 2, region.begin) && weights_[index] > 0;
+      if (is_standfirst) continue;
       const Part part = paragraphs_[index].part;
       const bool is_near =
           index + near >= std::min(title, region.begin) && index < region.end + near;
@@ -182,26 +195,65 @@ class ArticleFinder {
 /// An article that is only a scrap of what the page has to say was not found: the page hid it until
 /// a script had run, or gave it a misleading name.
 Article find_article(const HtmlPage& page) {
-  constexpr std::size_t scrap = 200;
   Article article = ArticleFinder(page, {}).find();
-  for (const Trust trust : {Trust{false, true}, Trust{true, false}, Trust{false, false}}) {
-    if (article.prose_bytes >= (trust.names ? 2 * scrap : scrap)) break;
+  // The less that is believed, the smaller the scrap has to be.
+  for (const auto& [trust, enough] : {std::pair(Trust{false, true, true}, 2 * scrap),
+                                      {Trust{true, false, true}, scrap},
+                                      {Trust{false, false, true}, scrap},
+                                      {Trust{false, false, false}, scrap / 2}}) {
+    if (article.prose_bytes >= enough) break;
     Article wider = ArticleFinder(page, trust).find();
     if (wider.prose_bytes > 4 * article.prose_bytes) article = std::move(wider);
   }
   return article;
 }
 
-/// A heading over nothing belonged to a list of links or the like.
-void drop_empty_sections(const HtmlPage& page, std::vector<bool>& kept) {
+bool is_label(const Paragraph& paragraph) {
+  return paragraph.kind == BlockKind::prose && paragraph.part == Part::body &&
+         paragraph.prose_bytes() == 0;
+}
+
+/// Drops a heading whose section was dropped, and a label such as "Read more:" over dropped links.
+void drop_orphans(const HtmlPage& page, std::vector<bool>& kept) {
   int next_level = 0;  // Of what is kept after the paragraph; text is deeper than any heading.
-  bool lost_content = false;
+  std::size_t dropped = 0;
+  std::size_t links = 0;
   for (std::size_t index = kept.size(); index-- > 0;) {
     const Paragraph& paragraph = page.paragraphs[index];
-    if (paragraph.level > 1 && next_level <= paragraph.level && lost_content) kept[index] = false;
-    if (kept[index]) next_level = paragraph.level > 0 ? paragraph.level : 7;
-    lost_content = !kept[index];
+    if (paragraph.level > 1 ? (dropped > 0 && next_level <= paragraph.level) || links > 1
+                            : links > 0 && is_label(paragraph) && paragraph.text.size() < 40) {
+      kept[index] = false;
+    }
+    if (kept[index] && paragraph.part == Part::body) {
+      next_level = paragraph.level > 0 ? paragraph.level : 7;
+    }
+    dropped = kept[index] ? 0 : dropped + 1;
+    links = !kept[index] && paragraph.is_mostly_links() ? links + 1 : 0;
   }
+}
+
+/// A few short lines before an article's first sentence or after its last say who wrote it and
+/// when, or where it is filed.
+void mark_edges(HtmlPage& page, const Article& article) {
+  const auto mark = [&](const std::vector<std::size_t>& indices, Part part) {
+    std::vector<Paragraph*> labels;
+    std::size_t bytes = 0;
+    for (const std::size_t index : indices) {
+      Paragraph& paragraph = page.paragraphs[index];
+      if (!article.kept[index]) continue;
+      if (paragraph.prose_bytes() > 0) break;
+      if (!is_label(paragraph) || paragraph.text.ends_with(':')) continue;
+      labels.push_back(&paragraph);
+      bytes += paragraph.text.size();
+    }
+    if (10 * bytes > article.prose_bytes) return;
+    for (Paragraph* label : labels) label->part = part;
+  };
+  std::vector<std::size_t> indices(article.kept.size());
+  std::iota(indices.begin(), indices.end(), 0);
+  mark(indices, Part::header);
+  std::reverse(indices.begin(), indices.end());
+  mark(indices, Part::notice);
 }
 
 Document document_of(const HtmlPage& page, const std::vector<bool>& kept) {
@@ -223,9 +275,12 @@ Document document_of(const HtmlPage& page, const std::vector<bool>& kept) {
 }  // namespace
 
 Document parse_html(std::string_view html) {
-  const HtmlPage page = read_html_page(html);
+  HtmlPage page = read_html_page(html);
   Article article = find_article(page);
-  if (article.prose_bytes > 0) drop_empty_sections(page, article.kept);
+  if (article.prose_bytes > 0) {
+    drop_orphans(page, article.kept);
+    mark_edges(page, article);
+  }
   return document_of(page, article.kept);
 }
 

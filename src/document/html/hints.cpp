@@ -180,10 +180,10 @@ void read_hints(const GumboElement& element, std::string_view tag, bool in_artic
                                            is_listed(role, named_list("html_clutter_roles")))) {
     region.hint = Hint::aside;
   } else if (tag == "form" || attribute_of(element, "aria-hidden") == "true" ||
-             lists_any(named_list("html_clutter_words"), words) ||
-             (!in_article && (tag == "header" || is_listed(id, named_list("html_header_ids"))))) {
+             lists_any(named_list("html_clutter_words"), words)) {
     region.hint = Hint::clutter;
-  } else if (lists_any(named_list("html_link_words"), words)) {
+  } else if (lists_any(named_list("html_link_words"), words) ||
+             (!in_article && (tag == "header" || is_listed(id, named_list("html_header_ids"))))) {
     region.hint = Hint::links;
   }
 }

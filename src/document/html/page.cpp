@@ -270,19 +270,19 @@ class PageReader {
 };
 
 /// A name such as "author" or "caption" is also given to wrappers, so it is believed only of a
-/// region that has little of the page's prose.
+/// region that has little of the page's text.
 void assign_parts(HtmlPage& page) {
   std::vector<std::size_t> sums(1, 0);
   for (const Paragraph& paragraph : page.paragraphs) {
-    sums.push_back(sums.back() + paragraph.prose_bytes());
+    sums.push_back(sums.back() + (paragraph.is_mostly_links() ? 0 : paragraph.text.size()));
   }
   std::size_t assigned_until = 0;
   for (const Region& region : page.regions) {
     if (region.part == Part::body || region.end <= assigned_until) continue;
-    const std::size_t prose = sums[region.end] - sums[region.begin];
+    const std::size_t bytes = sums[region.end] - sums[region.begin];
     const bool may_be_long = region.part == Part::note || region.part == Part::references;
-    if (region.holds_landmark || (prose > 0 && prose == sums.back()) ||
-        (!may_be_long && (prose > 1000 || (prose > 200 && 2 * prose > sums.back())))) {
+    if (region.holds_landmark || bytes == sums.back() ||
+        (!may_be_long && (bytes > 1000 || (bytes > 200 && 2 * bytes > sums.back())))) {
       continue;
     }
     for (std::size_t index = region.begin; index < region.end; ++index) {
