@@ -21,7 +21,7 @@ string(JOIN "" CPACK_DEBIAN_PROGRAM_DESCRIPTION ${CPACK_DEBIAN_PROGRAM_DESCRIPTI
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
 # dpkg-shlibdeps cannot see what is loaded only when it is needed, or run, or read.
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS
-  "libcurl4, libssl3, ca-certificates, zlib1g, libbz2-1.0, liblzma5, libzstd1")
+  "libcurl4, libssl3, ca-certificates, zlib1g, libbz2-1.0, liblzma5, libzstd1, poppler-data")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS
   "poppler-utils, pandoc (>= 2.17), libarchive13, libgmime-3.0-0, wordnet-base")
 

@@ -32,6 +32,13 @@ TEST(HtmlLimits, RefuseTagsThatPileUp) {
   }
 }
 
+TEST(HtmlLimits, CountWhatWouldSlowTheParser) {
+  EXPECT_THAT(error_in(repeated("<b><div></b></div>", 20'000), Format::html),
+              HasSubstr("misnested"));
+  EXPECT_THAT(error_in(repeated("<div><object></div>", 2000), Format::html), HasSubstr("nested"));
+  EXPECT_THAT(error_in(repeated("<body a>", 20'000), Format::html), HasSubstr("attributes"));
+}
+
 TEST(HtmlLimits, AllowOmittedEndTagsAndOrdinaryMistakes) {
   for (const char* part :
        {"<li>Go.", "<dt>A<dd>B", "<font><p>Go.</font>", "<b><div>Go.</b></div>", "<a name=x/>Go.",

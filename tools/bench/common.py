@@ -53,6 +53,12 @@ def pith(arguments: Command, records: list[Record]) -> str:
     return subprocess.check_output([PITH, *arguments], input=text.encode()).decode()
 
 
+def read_blocks(paths: Sequence[Path]) -> list[list[Record]]:
+    """Each document's blocks, with their kind, part, level and text. A refused one has none."""
+    output = subprocess.check_output([PITH.with_name("bench_blocks"), *paths]).decode()
+    return [record.get("blocks", []) for record in parse_records(output)]
+
+
 def rouge_scores(records: list[Record], *options: str) -> list[Record]:
     """Each record's scores, by metric."""
     scored = pith(["rouge", "--per-example", *options], records)

@@ -111,7 +111,8 @@ class ArticleFinder {
           (!beside_story || prose_in(region) > 20 * prose_in(story))) {
         continue;
       }
-      if (hint == Hint::links && prose_in(region) > 0 && (!beside_story || region.end <= story.begin) &&
+      if (hint == Hint::links && prose_in(region) > 0 &&
+          (!beside_story || region.end <= story.begin) &&
           links_[region.end] == links_[region.begin]) {
         continue;
       }
@@ -143,7 +144,24 @@ class ArticleFinder {
         unmarked = region;
       }
     }
-    return marked.hint == Hint::article && !marked.holds(unmarked) ? marked : unmarked;
+    if (marked.hint != Hint::article) marked = unmarked;
+    return titled_story(marked.holds(unmarked) ? unmarked : marked);
+  }
+
+  /// Unmarked comments or teasers can outweigh a story. So a long one that is marked as the article
+  /// and has the page's only title is taken without them.
+  Region titled_story(Region main) const {
+    std::size_t titles = 0;
+    for (std::size_t index = 0; index < kept_.size(); ++index) {
+      titles += kept_[index] && paragraphs_[index].is_title() ? 1 : 0;
+    }
+    for (const Region& region : page_.regions) {
+      if (titles == 1 && region.hint == Hint::article && region.holds_landmark &&
+          prose_in(region) >= 10 * scrap && 2 * prose_in(region) < prose_in(main)) {
+        return region;
+      }
+    }
+    return main;
   }
 
   /// Whether narrowing to `inner` would cut off text that stands under the same title, or under a
@@ -162,7 +180,8 @@ class ArticleFinder {
     return false;
   }
 
-  /// Keeps the region, its title and standfirst, and the bylines, captions, notes and references around it.
+  /// Keeps the region, its title and standfirst, and the bylines, captions, notes and references
+  /// around it.
   void keep_only(const Region& region) {
     constexpr std::size_t near = 12;
     std::size_t title = npos;

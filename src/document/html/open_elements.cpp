@@ -45,6 +45,7 @@ const OpenElements::Kind& OpenElements::kind_of(const std::string& name) {
   kind.formatting = is_listed(name, formatting_tags);
   kind.table_part = is_listed(name, "td th tr caption") || is_listed(name, row_group_tags);
   kind.ruby_part = is_listed(name, "rb rt rp");
+  kind.bounds_scope = is_listed(name, "table object marquee applet template");
   kind.foreign = is_listed(name, "svg math");
   for (std::size_t family = 0; family < families.size(); ++family) {
     kind.families[family] = is_listed(name, families[family].tags);
@@ -80,11 +81,16 @@ void OpenElements::end(const std::string& name) {
   const Kind& kind = kind_of(name);
   const auto found = std::find(open_.rbegin(), open_.rend(), &kind);
   if (found == open_.rend()) return;
+  if (!kind.table_part && name != "table" && name != "template" &&
+      std::any_of(open_.rbegin(), found, std::mem_fn(&Kind::bounds_scope))) {
+    return;
+  }
   // An inline end tag leaves the blocks inside it open.
   if (kind.block || std::none_of(open_.rbegin(), found, std::mem_fn(&Kind::block))) {
     open_.erase(found.base() - 1, open_.end());
   } else if (kind.formatting) {
     open_.erase(found.base() - 1);
+    ++misnested_;
   }
 }
 

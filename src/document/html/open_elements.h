@@ -14,6 +14,9 @@ class OpenElements {
  public:
   std::size_t size() const { return open_.size(); }
 
+  /// How many end tags came before that of a block inside their element, as in "<b><p></b>".
+  std::size_t misnested() const { return misnested_; }
+
   /// `slashed`: the tag ends in "/>".
   void start(const std::string& name, bool slashed);
   void end(const std::string& name);
@@ -27,8 +30,9 @@ class OpenElements {
     bool foreign = false;
     bool table_part = false;
     bool ruby_part = false;
-    std::bitset<8> families;  // The family of omitted end tags that the element is in.
-    std::bitset<8> barriers;  // The families for which it is a barrier.
+    bool bounds_scope = false;  // An end tag inside it closes nothing outside it.
+    std::bitset<8> families;    // The family of omitted end tags that the element is in.
+    std::bitset<8> barriers;    // The families for which it is a barrier.
   };
 
   const Kind& kind_of(const std::string& name);
@@ -36,6 +40,7 @@ class OpenElements {
 
   std::unordered_map<std::string, Kind> kinds_;
   std::vector<const Kind*> open_;
+  std::size_t misnested_ = 0;
 };
 
 }  // namespace pith::document

@@ -170,11 +170,13 @@ class PageReader {
       }
     }
     const Shift shift = context.in_script ? Shift::none : shift_of(element, tag);
+    after_gap_ = shift == Shift::none && (after_gap_ || tag == "button");
     context.in_script = context.in_script || shift != Shift::none;
     const std::size_t begin = paragraph_.text.size();
     const std::size_t paragraphs = paragraphs_ended_;
     const bool breaks = line_breaks_ > 0;
     visit_children(element, context);
+    after_gap_ = after_gap_ || tag == "button";
     if (shift == Shift::none || breaks || paragraphs != paragraphs_ended_) return;
     const std::string_view text = paragraph_.text;
     paragraph_.text.replace(begin, npos,

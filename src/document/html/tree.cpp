@@ -32,16 +32,24 @@ std::string without_raw_elements(std::string_view html) {
   return kept;
 }
 
-/// The parser's time grows with the square of the depth and of an element's attributes, so both
-/// are estimated first.
+/// The parser's time grows with the square of the depth and of an element's attributes, and it
+/// searches among siblings to mend a misnested tag. So all three are counted first.
 void check_shape(std::string_view html) {
+  constexpr std::size_t most_mending_steps = 1'000'000'000;
   OpenElements open;
-  for (Tag tag; next_tag(html, tag);) {
+  std::size_t tags = 0;
+  std::size_t page_attributes = 0;  // Every <html> and <body> tag adds to the same two elements.
+  for (Tag tag; next_tag(html, tag); ++tags) {
     tag.closing ? open.end(tag.name) : open.start(tag.name, tag.attributes.ends_with('/'));
     if (open.size() > max_nesting) refuse_html_nesting();
-    if (tag.attribute_count > max_attributes) {
+    if (tag.name == "html" || tag.name == "body") page_attributes += tag.attribute_count;
+    if (tag.attribute_count > max_attributes || page_attributes > 10 * max_attributes) {
       throw Error(
           fmt::format("an HTML tag has more attributes than the limit of {}", max_attributes));
+    }
+    if (open.misnested() * tags > most_mending_steps) {
+      throw Error(fmt::format("the HTML is too tangled: {} of its first {} tags are misnested",
+                              open.misnested(), tags));
     }
   }
 }
