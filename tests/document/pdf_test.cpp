@@ -171,7 +171,7 @@ TEST(PdfDirection, NumbersAndLatinWordsKeepTheirOrder) {
   using document::pdf::in_reading_order;
   const std::string drawn = "\u05D2\u05D1\u05D0";
   const std::string written = "\u05D0\u05D1\u05D2";
-  for (const std::string inner : {"2024", "3.5", "25%", "New York", "Windows 10"}) {
+  for (const std::string inner : {"2024", "3.5", "25%", "New York", "Windows 10", "COVID-19"}) {
     EXPECT_EQ(in_reading_order(fmt::format(".{0} {1} {0}", drawn, inner), true),
               fmt::format("{0} {1} {0}.", written, inner));
   }

@@ -30,6 +30,7 @@ struct Trust {
 struct Article {
   std::vector<bool> kept;
   std::size_t prose_bytes = 0;
+  bool has_title = false;
 };
 
 /// Decides which paragraphs are the article, by where the page's sentences are.
@@ -59,7 +60,8 @@ class ArticleFinder {
     weigh();
     if (sums_.back() > 0) keep_only(main_region());
     weigh();
-    return {std::move(kept_), sums_.back()};
+    const bool has_title = count_titles() > 0;
+    return {std::move(kept_), sums_.back(), has_title};
   }
 
  private:
@@ -69,6 +71,14 @@ class ArticleFinder {
     for (std::size_t index = 0; index < kept_.size(); ++index) {
       sums_.push_back(sums_.back() + (kept_[index] ? weights_[index] : 0));
     }
+  }
+
+  std::size_t count_titles() const {
+    std::size_t titles = 0;
+    for (std::size_t index = 0; index < kept_.size(); ++index) {
+      titles += kept_[index] && paragraphs_[index].is_title() ? 1 : 0;
+    }
+    return titles;
   }
 
   std::size_t prose_in(const Region& region) const {
@@ -151,10 +161,7 @@ class ArticleFinder {
   /// Unmarked comments or teasers can outweigh a story. So a long one that is marked as the article
   /// and has the page's only title is taken without them.
   Region titled_story(Region main) const {
-    std::size_t titles = 0;
-    for (std::size_t index = 0; index < kept_.size(); ++index) {
-      titles += kept_[index] && paragraphs_[index].is_title() ? 1 : 0;
-    }
+    const std::size_t titles = count_titles();
     for (const Region& region : page_.regions) {
       if (titles == 1 && region.hint == Hint::article && region.holds_landmark &&
           prose_in(region) >= 10 * scrap && 2 * prose_in(region) < prose_in(main)) {
@@ -215,14 +222,16 @@ class ArticleFinder {
 /// a script had run, or gave it a misleading name.
 Article find_article(const HtmlPage& page) {
   Article article = ArticleFinder(page, {}).find();
-  // The less that is believed, the smaller the scrap has to be.
-  for (const auto& [trust, enough] : {std::pair(Trust{false, true, true}, 2 * scrap),
-                                      {Trust{true, false, true}, scrap},
-                                      {Trust{false, false, true}, scrap},
-                                      {Trust{false, false, false}, scrap / 2}}) {
-    if (article.prose_bytes >= enough) break;
+  for (const Trust trust : {Trust{false, true, true}, Trust{true, false, true},
+                            Trust{false, false, true}, Trust{false, false, false}}) {
+    // Even a few sentences are a scrap if the title is not with them but with the longer text.
+    const std::size_t enough = trust.tags ? scrap : scrap / 2;
+    if (article.prose_bytes >= (article.has_title ? enough : 5 * scrap)) break;
     Article wider = ArticleFinder(page, trust).find();
-    if (wider.prose_bytes > 4 * article.prose_bytes) article = std::move(wider);
+    if (wider.prose_bytes > 4 * article.prose_bytes &&
+        (article.prose_bytes < enough || wider.has_title)) {
+      article = std::move(wider);
+    }
   }
   return article;
 }

@@ -147,13 +147,10 @@ Shift shift_of(const Word& word, const Line& line) {
 /// The gap under which two words are one. pdftotext also ends a word where its font changes, as
 /// after the first letter of small capitals.
 float narrowest_space(const Line& line) {
-  const float by_size = 0.09F * line.height();
-  std::vector<float> gaps;
-  for (std::size_t index = 1; index < line.words.size(); ++index) {
-    gaps.push_back(line.words[index].left - line.words[index - 1].right);
-  }
+  float inked = 0;
+  for (const Word& word : line.words) inked += word.width();
   // Some fonts have far taller boxes than letters.
-  return gaps.size() < 3 ? by_size : std::min(by_size, 0.4F * quantile(std::move(gaps), 0.75F));
+  return std::min(0.09F * line.height(), 0.22F * inked / static_cast<float>(line.letters));
 }
 
 /// The words from left to right.

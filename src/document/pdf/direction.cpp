@@ -42,6 +42,25 @@ bool brackets_are_shapes(std::string_view drawn) {
   return facing >= 0;
 }
 
+constexpr char16_t left_to_right_mark = 0x200E;
+
+/// "Windows 10" and "10 Windows" are drawn alike in leftward text. A name with its number is the
+/// more common, and a mark after the number makes ICU read it so.
+icu::UnicodeString with_numbered_names_marked(std::string_view drawn) {
+  icu::UnicodeString marked;
+  bool in_name = false;
+  for (std::size_t position = 0; position < drawn.size();) {
+    const char32_t character = text::next_code_point(drawn, position);
+    marked.append(static_cast<UChar32>(character));
+    if (character >= U'0' && character <= U'9') {
+      if (in_name) marked.append(left_to_right_mark);
+    } else if (!is_among(character, U" -./")) {
+      in_name = direction_of(character) < 0;
+    }
+  }
+  return marked;
+}
+
 }  // namespace
 
 std::ptrdiff_t right_to_left_margin(std::string_view text) {
@@ -54,7 +73,7 @@ std::ptrdiff_t right_to_left_margin(std::string_view text) {
 
 std::string in_reading_order(std::string_view drawn, bool right_to_left) {
   if (!has_leftward_letter(drawn)) return std::string(drawn);
-  const auto source = icu::UnicodeString::fromUTF8(drawn);
+  const icu::UnicodeString source = with_numbered_names_marked(drawn);
   const std::unique_ptr<UBiDi, void (*)(UBiDi*)> bidi(ubidi_open(), ubidi_close);
   UErrorCode status = U_ZERO_ERROR;
   ubidi_setReorderingMode(bidi.get(), UBIDI_REORDER_INVERSE_LIKE_DIRECT);
@@ -62,8 +81,8 @@ std::string in_reading_order(std::string_view drawn, bool right_to_left) {
                 right_to_left || right_to_left_margin(drawn) > 0 ? 1 : 0, nullptr, &status);
   std::u16string written(source.length(), u'\0');
   const std::uint16_t mirroring = brackets_are_shapes(drawn) ? UBIDI_DO_MIRRORING : 0;
-  written.resize(ubidi_writeReordered(bidi.get(), written.data(), source.length(),
-                                      mirroring | UBIDI_REMOVE_BIDI_CONTROLS, &status));
+  written.resize(
+      ubidi_writeReordered(bidi.get(), written.data(), source.length(), mirroring, &status));
   if (U_FAILURE(status) != 0) throw Error("ICU cannot put a line of the PDF in reading order");
 
   constexpr char16_t kashida = 0x640;  // It only stretches a word to fill the line.
@@ -72,7 +91,7 @@ std::string in_reading_order(std::string_view drawn, bool right_to_left) {
     const bool is_shape = unit >= 0xFB1D && unit <= 0xFEFC;
     if (is_shape) {
       plain += text::nfkc().normalize(icu::UnicodeString(unit), status).trim();
-    } else if (unit != kashida) {
+    } else if (unit != kashida && u_hasBinaryProperty(unit, UCHAR_BIDI_CONTROL) == 0) {
       plain += unit;
     }
   }

@@ -44,12 +44,12 @@ bool are_line_numbers(const std::vector<Word*>& numbers, const Page& page) {
     if (!line.is_wide()) continue;
     crossing +=
         first.left < strip && strip < (number_of(last) < 0 ? last.right : last.left) ? 1 : 0;
-    wrapped += line.bottom > numbers.front()->top && line.top < numbers.back()->bottom &&
-                       (starts_in_lower_case(first.text) || ends_sentence(last.text))
-                   ? 1
-                   : 0;
+    const bool is_beside = line.bottom > numbers.front()->top && line.top < numbers.back()->bottom;
+    const bool runs_on = starts_in_lower_case(first.text) || ends_in_mid_phrase(' ' + last.text);
+    wrapped += is_beside && runs_on ? 1 : 0;
   }
-  return 10 * crossing <= page.lines.size() && wrapped >= (numbers.size() < 15 ? 2 : 1);
+  const bool are_years = numbers.size() < 15 && number_of(*numbers[0]) >= 1800;
+  return 10 * crossing <= page.lines.size() && 10 * wrapped >= numbers.size() && !are_years;
 }
 
 void remove_line_numbers(Page& page) {
