@@ -24,7 +24,7 @@ constexpr std::size_t max_attributes = 1000;
 constexpr std::size_t max_markdown_marks = 2'000'000;
 /// See MarkdownBudget.
 constexpr std::size_t max_markdown_steps_a_byte = 100;
-/// The XML of a Word or ODT file, decompressed. pandoc's heap holds a far smaller one.
+/// The XML of a Word, ODT or EPUB file, decompressed. pandoc's heap holds a far smaller one.
 constexpr std::size_t max_office_xml_bytes = 128 * mebibyte;
 /// pandoc's heap.
 constexpr std::size_t max_pandoc_memory_bytes = 2048 * mebibyte;

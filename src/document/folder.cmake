@@ -5,6 +5,6 @@ pkg_check_modules(MD4C REQUIRED IMPORTED_TARGET md4c)
 target_include_directories(pith_internals SYSTEM INTERFACE ${GUMBO_INCLUDE_DIR})
 target_link_libraries(pith_internals INTERFACE ${GUMBO_LIBRARY} PkgConfig::MD4C)
 
-# Only their headers: GMime is loaded when mail is read, and libarchive for Word and ODT.
+# Only their headers: GMime is loaded when mail is read, and libarchive for zip archives.
 pkg_check_modules(ON_DEMAND REQUIRED gmime-3.0 libarchive)
 target_include_directories(pith SYSTEM PRIVATE ${ON_DEMAND_INCLUDE_DIRS})

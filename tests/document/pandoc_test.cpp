@@ -138,6 +138,17 @@ TEST(Latex, ATableThatPandocCannotParseDoesNotCostTheText) {
               AllOf(Contains("It fell."), Contains(AllOf(HasSubstr("table: "), HasSubstr("c")))));
 }
 
+TEST(Latex, ATableThatIsScaledToFitIsStillATable) {
+  for (const char* scaling : {"\\resizebox{5cm}{!}{", "\\scalebox{0.8}{", "{\\small\\centering"}) {
+    EXPECT_THAT(latex(scaling + std::string(R"(\begin{tabular}{ll}a & 1\end{tabular}})")),
+                ElementsAre("table: a\t1"));
+  }
+}
+
+TEST(Pandoc, ACarriageReturnEndsALine) {
+  EXPECT_THAT(latex("It % was\rfell\rin May."), ElementsAre("It fell in May."));
+}
+
 TEST(Latex, FormulasBecomePlainText) {
   for (const auto& [tex, expected] :
        std::vector<std::pair<std::string, std::string>>{{R"(\alpha \le 3.5\%)", "α ≤ 3.5%"},
@@ -194,7 +205,8 @@ TEST(Pandoc, DamagedFilesAreErrors) {
   const std::string bytes = written_as("docx", "Text.");
   EXPECT_THAT(error_of([&] { parse_with_pandoc(bytes.substr(0, 3000), Format::docx); }),
               HasSubstr("damaged"));
-  EXPECT_THAT(error_of([] { parse_with_pandoc("PK", Format::epub); }), HasSubstr("an EPUB book"));
+  EXPECT_THAT(error_of([] { parse_with_pandoc(written_as("odt", "A."), Format::epub); }),
+              HasSubstr("an EPUB book"));
   EXPECT_THAT(error_of([] { latex("\\emph{a"); }), HasSubstr("line 3"));
 }
 

@@ -129,7 +129,8 @@ DOCUMENTS = {
     },
     "tex": {
         **runs(SENTENCE, SENTENCE + "\n\n", "\\odd{word} ", "$a^{2}$ ", "Go\\footnote{Now.}. "),
-        "one formula": run_of("\\alpha_i+", "Take $", "1$."),
+        # pandoc's own time grows with the square of one formula's length, up to its time limit.
+        "long formulas": run_of("Take $" + "\\alpha_i+" * 200 + "1$. "),
     },
     "rst": runs(SENTENCE, SENTENCE + "\n\n", "- Go now.\n"),
     "docx": runs(SENTENCE, SENTENCE + "\n\n"),
@@ -221,7 +222,9 @@ class Usage:
 
 def usage_of(case: Case, size: int, folder: Path) -> Usage:
     path = folder / f"input.{case.extension}"
-    content = case.shape(size).encode()
+    # pandoc is too slow for the caps at the full size.
+    by_pandoc = case.extension in ("docx", "odt", "epub", "rst", "tex")
+    content = case.shape(size // 4 if by_pandoc else size).encode()
     if case.extension in ("docx", "odt", "epub"):
         subprocess.run(["pandoc", "--quiet", "-f", "rst", "-o", path], input=content, check=True)
     else:

@@ -13,22 +13,19 @@ namespace pith::document {
 constexpr std::string_view caption_style = "color: caption";
 constexpr std::string_view skipped_style = "color: skipped";
 
-/// For captions, which pandoc keeps only beside a picture; bibliographies; tracked changes; and the
-/// ways to include a file of which pandoc does not warn.
+/// For captions, which pandoc keeps only beside a picture; tables that are scaled to fit, which it
+/// loses; bibliographies; tracked changes; and the ways to include a file of which it does not
+/// warn.
 constexpr std::string_view latex_definitions =
     R"(\renewcommand{\caption}[2][]{\textcolor{caption}{#2}})"
     R"(\newcommand{\captionof}[1]{\caption})"
+    R"(\renewcommand{\resizebox}[3]{#3}\renewcommand{\scalebox}[2]{#2}\def\centering{})"
+    R"(\def\tiny{}\def\scriptsize{}\def\footnotesize{}\def\small{})"
     R"(\newenvironment{thebibliography}[1]{\begin{references}}{\end{references}})"
     R"(\newcommand{\bibitem}[2][]{\par})"
     R"(\newcommand{\replaced}[3][]{#2})"
     R"(\newcommand{\import}[2]{\input{#1#2}})"
     R"(\newcommand{\subimport}[2]{\input{#1#2}})";
-
-/// One table that pandoc cannot parse fails the whole document. With these, it parses none.
-constexpr std::string_view plain_table_definitions =
-    R"(\newenvironment{tabular}[2][]{\begin{plaintable}}{\end{plaintable}})"
-    R"(\newenvironment{tabularx}[2]{\begin{plaintable}}{\end{plaintable}})"
-    R"(\newenvironment{tabular*}[2]{\begin{plaintable}}{\end{plaintable}})";
 
 /// Definitions that keep the last argument of each command that pandoc's `messages` say it skipped,
 /// unless the command is one of layout or a comment.

@@ -16,6 +16,7 @@
 #include "document/pandoc/syntax_tree.h"
 #include "document/pandoc/zip.h"
 #include "pith/error.h"
+#include "text/characters.h"
 
 namespace pith::document {
 namespace {
@@ -91,7 +92,10 @@ Conversion run_on_latex(const Reader& reader, std::string_view content) {
   std::string source = std::string(latex_definitions).append(content);
   Conversion conversion = run(reader, source);
   if (!conversion.succeeded && content.find("{tabular") != npos) {
-    conversion = run(reader, source.insert(0, plain_table_definitions));
+    // One table that pandoc cannot parse fails the whole document. By another name, it parses none.
+    source = replace_all(source, "{tabular", "{plaintabular");
+    Conversion plainer = run(reader, source);
+    if (plainer.succeeded) conversion = std::move(plainer);
   }
   const std::string definitions = define_skipped_commands(conversion.messages);
   if (!conversion.succeeded || definitions.empty()) return conversion;
@@ -99,14 +103,25 @@ Conversion run_on_latex(const Reader& reader, std::string_view content) {
   return fuller.succeeded ? std::move(fuller) : std::move(conversion);
 }
 
+Conversion run_on(const Reader& reader, std::string_view content) {
+  if (reader.format == Format::epub) {
+    // Only for its checks of size and checksums.
+    rewrite_zip(content, [](std::string_view) { return std::string(); });
+    return run(reader, content);
+  }
+  if (reader.format == Format::docx || reader.format == Format::odt) {
+    return run(reader, rewrite_zip(content, simplify_office_xml));
+  }
+  // pandoc deletes a carriage return even where it is the only line end.
+  const std::string text = replace_all(replace_all(content, "\r\n", "\n"), "\r", "\n");
+  return reader.format == Format::latex ? run_on_latex(reader, text) : run(reader, text);
+}
+
 }  // namespace
 
 Document parse_with_pandoc(std::string_view content, Format format) {
   const Reader& reader = *std::ranges::find(readers, format, &Reader::format);
-  const Conversion conversion = format == Format::latex ? run_on_latex(reader, content)
-                                : format == Format::docx || format == Format::odt
-                                    ? run(reader, rewrite_zip(content, simplify_office_xml))
-                                    : run(reader, content);
+  const Conversion conversion = run_on(reader, content);
   if (!conversion.succeeded) report_failure(reader, conversion.messages);
   return read_syntax_tree(conversion.output, format);
 }

@@ -8,6 +8,7 @@
 #include <archive_entry.h>
 #include <fmt/format.h>
 
+#include "base/ascii.h"
 #include "base/limits.h"
 #include "base/scratch_file.h"
 #include "base/shared_library.h"
@@ -18,7 +19,7 @@ namespace pith::document {
 namespace {
 
 const SharedLibrary& library() {
-  static const SharedLibrary loaded("libarchive", 13, "read Word or ODT files", "libarchive");
+  static const SharedLibrary loaded("libarchive", 13, "read Word, ODT or EPUB", "libarchive");
   return loaded;
 }
 
@@ -30,7 +31,7 @@ Archive owned(archive* handle) {
 }
 
 [[noreturn]] void refuse_damage() {
-  throw Error("this is no zip archive, as Word and ODT files are, or it is damaged");
+  throw Error("this is no zip archive, as Word, ODT and EPUB are, or it is damaged");
 }
 
 /// The content of the current entry, whose size is taken from `room`.
@@ -72,11 +73,12 @@ std::string rewrite_zip(std::string_view archive,
   archive_entry* entry = nullptr;
   for (int status = 0; (status = ARCHIVE(read_next_header)(reader.get(), &entry)) != ARCHIVE_EOF;) {
     if (status < ARCHIVE_WARN) refuse_damage();
-    // Only a picture has a name that the locale cannot spell.
+    // The locale may be unable to spell a name, but Word's and ODT's own are ASCII.
     const char* path = ARCHIVE(entry_pathname)(entry);
     if (path == nullptr || ARCHIVE(entry_filetype)(entry) != AE_IFREG) continue;
     const std::string_view name = path;
-    const bool is_xml = name.ends_with(".xml") || name.ends_with(".rels") || name == "mimetype";
+    const bool is_xml =
+        is_listed(name.substr(name.rfind('.') + 1), "xml rels xhtml html htm mimetype");
     const std::string content = is_xml ? rewrite(read_entry(reader.get(), room)) : "";
     ARCHIVE(entry_set_size)(entry, static_cast<la_int64_t>(content.size()));
     require(ARCHIVE(write_header)(writer.get(), entry) >= ARCHIVE_WARN);
