@@ -26,12 +26,16 @@ ZIP_ENTRIES = {
     ".odt": r"content\.xml",
     ".epub": r".*\.x?html?",
 }
-UNREAD = "head|style|script|w:instrText|w:delText|mc:Fallback|text:tracked-changes|office:annotation"
+UNREAD = (
+    "head|style|script|w:instrText|w:delText|mc:Fallback|text:tracked-changes|office:annotation"
+)
 BREAKS = "w:p|w:tab|w:br|text:(?:p|h|s|tab|line-break)|p|div|br|li|td|th|dt|dd|h[1-6]|sup|sub"
 
 
 def without_tags(markup: str) -> str:
-    markup = re.sub(rf"<({UNREAD})\b[^>]*(?<!/)>.*?</\1>", "", markup, flags=re.DOTALL | re.IGNORECASE)
+    markup = re.sub(
+        rf"<({UNREAD})\b[^>]*(?<!/)>.*?</\1>", "", markup, flags=re.DOTALL | re.IGNORECASE
+    )
     markup = re.sub(rf"</?(?:{BREAKS})(?:[\s/][^>]*)?>", " ", markup, flags=re.IGNORECASE)
     return html.unescape(re.sub("<[^>]*>", "", markup))
 
@@ -92,13 +96,16 @@ def main() -> None:
         count["short"] += 20 * len(lost) > len(held)
         count["made"] += bool(made)
         if options.list and (20 * len(lost) > len(held) or made):
-            print(f"{path}: lost {len(lost)} of {len(held)} {sorted(lost)[:6]}, made {sorted(made)[:6]}")
+            print(f"{path}: lost {len(lost)} {sorted(lost)[:6]}, made {sorted(made)[:6]}")
     print("| Kind | Files | Refused | Distinct words kept | Under 95% kept | With a new number |")
     print("|---" * 6 + "|")
     for suffix, count in sorted(counts.items()):
         kept = f"{1 - count['lost'] / count['words']:.1%}" if count["words"] else ""
         short = count["short"] if count["words"] else ""
-        print(f"| {suffix} | {count['files']} | {count['refused']} | {kept} | {short} | {count['made']} |")
+        print(
+            f"| {suffix} | {count['files']} | {count['refused']} "
+            f"| {kept} | {short} | {count['made']} |"
+        )
 
 
 if __name__ == "__main__":
