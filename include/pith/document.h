@@ -32,7 +32,7 @@ enum class Format {
 enum class BlockKind : std::uint8_t {
   prose,
   list_item,  ///< Without its bullet or number.
-  cue,        ///< Subtitle cues, one a line. A sentence may run over several.
+  cue,        ///< Speech, in a transcript or a chat. A sentence may run over its lines.
   heading,    ///< As written, so with its "##".
   code,
   table

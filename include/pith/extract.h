@@ -62,7 +62,7 @@ struct ExtractedSentence {
   std::size_t index = 0;   ///< Among that document's sentences and headings, from 0.
   std::size_t begin = 0;   ///< Byte offsets in Document::text.
   std::size_t end = 0;
-  std::string text;  ///< The source's wording, on one line.
+  std::string text;  ///< The source's wording on one line, after any speaker's name.
   double score = 0;  ///< Higher is better; the scale is the method's own.
   bool selected = false;
   bool heading = false;

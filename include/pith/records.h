@@ -131,6 +131,7 @@ class Record {
   mutable std::string content_;
   mutable std::vector<JsonMember> members_;
   mutable std::vector<Block> blocks_;  // Of a document that had markup.
+  mutable std::vector<Turn> turns_;
   mutable std::optional<Error> error_;
 };
 

@@ -6,6 +6,7 @@
 #include "base/ascii.h"
 #include "base/strings.h"
 #include "document/line_shape.h"
+#include "document/plain_text.h"
 #include "text/named_lists.h"
 
 namespace pith::check {
@@ -49,7 +50,7 @@ class ClaimFinder {
       : summary_(summary), dictionary_(dictionary) {}
 
   std::vector<ClaimPlace> find() && {
-    for (const Block& block : parse_document(std::string(summary_)).blocks) {
+    for (const Block& block : document::parse_plain_text(std::string(summary_)).blocks) {
       const std::string_view text = summary_.substr(block.begin, block.end - block.begin);
       if (block.kind == BlockKind::table || block.kind == BlockKind::code) {
         add_lines(text);

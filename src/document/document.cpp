@@ -1,5 +1,7 @@
 #include "document/document.h"
 
+#include <utility>
+
 #include "base/ascii.h"
 #include "base/strings.h"
 #include "text/code_points.h"
@@ -30,15 +32,22 @@ std::string unwrap(std::string_view text) {
   return flat;
 }
 
+std::string with_speaker(std::string_view speaker, std::string_view words) {
+  return std::string(speaker).append(speaker.empty() ? "" : ": ").append(words);
+}
+
 std::string running_text(const Document& document) {
   std::string text;
+  std::int32_t turn = -1;
   for (const Block& block : document.blocks) {
-    if (!block.is_running_text() && block.kind != BlockKind::heading) continue;
+    if (block.part != Part::body || block.kind > BlockKind::heading) continue;
     std::string_view words = text_of(document, block);
     if (block.kind == BlockKind::heading) {
       words.remove_prefix(std::min(words.find_first_not_of("#="), words.size()));
     }
-    append_part(text, "\n", unwrap(words));
+    const bool opens_turn = std::exchange(turn, block.turn) != block.turn;
+    append_part(text, "\n",
+                with_speaker(opens_turn ? speaker_of(document, block) : "", unwrap(words)));
   }
   return text;
 }

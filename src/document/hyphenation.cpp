@@ -96,6 +96,15 @@ bool is_compound(const BrokenWord& word, const WordCounts& counts, bool splits_s
           count_of(word.right, counts) > 0);
 }
 
+bool has_unicode_hyphens_only_at_line_ends(std::string_view text) {
+  constexpr std::string_view hyphen = "\u2010";
+  for (std::size_t at = 0; (at = text.find(hyphen, at)) != npos;) {
+    at += hyphen.size();
+    if (at < text.size() && !is_space(text[at])) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 void join_hyphenated_words(Document& document, const std::vector<std::uint32_t>& line_ends) {
@@ -121,6 +130,8 @@ void join_hyphenated_words(Document& document, const std::vector<std::uint32_t>&
   }
   const bool splits_syllables = with_hyphen < 2 + 8 * without_hyphen;
 
+  const bool adds_unicode_hyphens = has_unicode_hyphens_only_at_line_ends(text);
+
   auto block = document.blocks.begin();
   for (const std::uint32_t line_end : line_ends) {
     const BrokenWord word = broken_word_at(text, line_end);
@@ -134,7 +145,10 @@ void join_hyphenated_words(Document& document, const std::vector<std::uint32_t>&
         word.begin < block->begin || is_listed(word.right, named_list("suspended_hyphen_words"))) {
       continue;
     }
-    const bool soft = line_end - word.hyphen == 2;
+    // groff adds U+2010 where it breaks a word, and leaves the author's hyphens as they are.
+    const bool soft =
+        line_end - word.hyphen == 2 || (line_end - word.hyphen == 3 && adds_unicode_hyphens &&
+                                        spelling_elsewhere(word, counts) <= 0);
     const bool capitals = left.size() > 1 && to_lower(left.back()) != left.back() &&
                           right.size() > 1 && to_lower(right[1]) != right[1];
     const bool drop = soft || (!word.left.empty() && (starts_in_lower_case(right) || capitals) &&

@@ -2,42 +2,35 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <utility>
 
 #include "base/ascii.h"
+#include "document/conversation/conversation.h"
 #include "document/document.h"
 #include "document/line_shape.h"
 
 namespace pith::document {
 namespace {
 
-/// Removes the next line from `rest`, and returns it trimmed, no-break spaces included.
-std::string_view next_line(std::string_view& rest) {
-  std::string_view line = take_line(rest);
-  for (std::size_t size = npos; size != line.size();) {
-    size = line.size();
-    line = trim(line);
-    for (const std::string_view space : {"\u00A0", "\u3000", "\uFEFF"}) {
-      if (line.starts_with(space)) line.remove_prefix(space.size());
-      if (line.ends_with(space)) line.remove_suffix(space.size());
-    }
-  }
-  return line;
+/// Whether a block holds sentences. A quotation may yet turn out to be part of the body.
+bool flows(const Block& block) {
+  return block.kind <= BlockKind::cue &&
+         (block.part == Part::body || block.part == Part::quotation);
 }
 
 bool starts_with_ideograph(std::string_view line) {
   return static_cast<unsigned char>(line.front()) >= 0xE3;
 }
 
-/// The width at which the lines at the start of `rest` seem to be wrapped, or 0.
-std::size_t wrap_width(std::string_view rest) {
+/// The width at which the lines at the start of `lines` seem to be wrapped, or 0.
+std::size_t wrap_width(const Document& document, std::span<const Line> lines) {
   constexpr std::size_t widest_wrap = 150;
   std::array<std::size_t, 48> widths{};
   std::size_t count = 0;
-  while (count < widths.size() && !rest.empty()) {
-    const std::string_view line = next_line(rest);
-    if (line.empty()) break;
-    widths[count++] = width_of(line);
+  for (const Line& line : lines.first(std::min(lines.size(), widths.size()))) {
+    if (count > 0 && line.after_blank) break;
+    widths[count++] = width_of(text_of(document, line));
   }
   if (count < 2) return 0;
   // Not quite the widest line, which may hold a long URL.
@@ -48,24 +41,24 @@ std::size_t wrap_width(std::string_view rest) {
 
 class BlockFinder {
  public:
-  explicit BlockFinder(Document& document) : document_(document), rest_(document.text) {}
+  BlockFinder(Document& document, std::span<const Line> lines)
+      : document_(document), rest_(lines) {}
 
   /// Returns the ends of the lines that stop at a hyphen inside a block.
   std::vector<std::uint32_t> find() {
-    while (!rest_.empty()) {
-      const std::string_view from_line = rest_;
-      const std::string_view line = without_quote_marks(next_line(rest_));
-      if (line.empty()) {
-        after_blank_ = true;
-        continue;
-      }
+    for (; !rest_.empty(); rest_ = rest_.subspan(1)) {
+      const Line& line = rest_.front();
+      const Block* last = document_.blocks.empty() ? nullptr : &document_.blocks.back();
+      adjoins_ = last != nullptr && last->part == line.part && last->turn == line.turn;
+      after_blank_ = after_blank_ || line.after_blank || !adjoins_;
       if (after_blank_ || ++lines_measured_ == 48) {
-        paragraph_ = from_line;
+        paragraph_ = rest_;
         width_ = npos;
         lines_measured_ = 0;
       }
-      after_blank_ = !add(line);
-      previous_ = line;
+      const std::string_view text = text_of(document_, line);
+      after_blank_ = !add(text);
+      previous_ = text;
     }
     return std::move(hyphens_);
   }
@@ -75,20 +68,12 @@ class BlockFinder {
     return static_cast<std::uint32_t>(byte - document_.text.data());
   }
 
-  /// The "> " of quoted mail would otherwise land inside sentences.
-  std::string_view without_quote_marks(std::string_view line) {
-    while (line == ">" || line.starts_with("> ") || line.starts_with(">> ")) {
-      if (line.size() > 2 && line[1] == ' ' && is_digit(line[2]) && !quoting_) break;
-      document_.text[offset_of(line.data())] = ' ';
-      line = trim_start(line.substr(1));
-      quoting_ = true;
-    }
-    return line;
-  }
-
+  /// The block takes the part and the turn of the line being added. In speech, it is a cue.
   void start(std::string_view text, BlockKind kind) {
-    const std::uint32_t begin = offset_of(text.data());
-    document_.blocks.push_back({begin, begin + static_cast<std::uint32_t>(text.size()), kind});
+    Block block = static_cast<const Block&>(rest_.front());
+    block.begin = offset_of(text.data());
+    if (block.kind != BlockKind::cue || kind > BlockKind::cue) block.kind = kind;
+    document_.blocks.push_back(block);
     first_ = text;
   }
 
@@ -96,9 +81,7 @@ class BlockFinder {
     document_.blocks.back().end = offset_of(line.data() + line.size());
   }
 
-  bool follows(BlockKind kind) const {
-    return !document_.blocks.empty() && document_.blocks.back().kind == kind;
-  }
+  bool follows(BlockKind kind) const { return adjoins_ && document_.blocks.back().kind == kind; }
 
   bool block_is_one_line() const {
     return first_.data() + first_.size() == previous_.data() + previous_.size();
@@ -106,11 +89,20 @@ class BlockFinder {
 
   /// Returns false if the line sets off what follows, as a blank one does.
   bool add(std::string_view line) {
-    if (is_code_fence(line) && add_fenced_code(line)) return false;
+    const Line& given = rest_.front();
+    const bool opens_turn = given.kind == BlockKind::cue && !adjoins_;
+    if (opens_turn || given.kind == BlockKind::code ||
+        (!flows(given) && given.part != Part::notice && !is_rule(line))) {
+      start(line, given.kind);
+      return true;
+    }
     if (is_rule(line)) {
       const bool underline = !after_blank_ && follows(BlockKind::prose) && block_is_one_line();
       if (underline && (could_be_heading(first_) || first_.size() == line.size())) {
         document_.blocks.back().kind = BlockKind::heading;
+        document_.blocks.back().level = line.front() == '=' || line.front() == '#' ? 1
+                                        : line.front() == '-'                      ? 2
+                                                                                   : 3;
       }
       return false;
     }
@@ -119,7 +111,7 @@ class BlockFinder {
       return false;
     }
     const bool wrapped =
-        !document_.blocks.empty() && document_.blocks.back().is_running_text() && continues(line);
+        adjoins_ && document_.blocks.back().kind <= BlockKind::cue && continues(line);
     if (is_table_row(line) || (has_columns(line) && columns_go_on())) {
       add_verbatim(line, BlockKind::table);
     } else if (code_goes_on(line) || (!(wrapped && is_full(line)) && looks_like_code(line))) {
@@ -131,19 +123,12 @@ class BlockFinder {
           previous_.ends_with("\u2010")) {
         hyphens_.push_back(document_.blocks.back().end);
       }
-      if (after_blank_) close_gap_before(line);
+      if (after_blank_) close_gap(document_.text, document_.blocks.back().end, given.begin);
       extend(line);
     } else {
       start(line, BlockKind::prose);
     }
     return true;
-  }
-
-  /// A blank line would end the sentence, so one line break is all that stays.
-  void close_gap_before(std::string_view line) {
-    const auto gap = document_.text.begin() + document_.blocks.back().end;
-    std::fill(gap, document_.text.begin() + offset_of(line.data()), ' ');
-    *gap = '\n';
   }
 
   bool code_goes_on(std::string_view line) const {
@@ -152,8 +137,8 @@ class BlockFinder {
   }
 
   bool columns_go_on() const {
-    std::string_view rest = rest_;
-    return (!after_blank_ && follows(BlockKind::table)) || has_columns(next_line(rest));
+    return (!after_blank_ && follows(BlockKind::table)) ||
+           (rest_.size() > 1 && !rest_[1].after_blank && has_columns(text_of(document_, rest_[1])));
   }
 
   void add_verbatim(std::string_view line, BlockKind kind) {
@@ -162,18 +147,6 @@ class BlockFinder {
     } else {
       start(line, kind);
     }
-  }
-
-  bool add_fenced_code(std::string_view fence) {
-    for (std::string_view rest = rest_; !rest.empty();) {
-      const std::string_view line = next_line(rest);
-      if (!is_code_fence(line)) continue;
-      start(fence, BlockKind::code);
-      extend(line);
-      rest_ = rest;
-      return true;
-    }
-    return false;
   }
 
   /// A wrap may also bring a dash, or the "12." that ends a sentence, to the start of a line.
@@ -188,7 +161,7 @@ class BlockFinder {
 
   /// Whether the previous line left no room for this one's first word.
   bool is_full(std::string_view line) {
-    if (width_ == npos) width_ = wrap_width(paragraph_);
+    if (width_ == npos) width_ = wrap_width(document_, paragraph_);
     const std::size_t word = std::min({line.substr(0, 20).find(' '), line.size(), std::size_t{20}});
     const std::size_t reach = width_of(previous_) + 1 + (starts_with_ideograph(line) ? 2 : word);
     // Proportional type varies in characters a line, but a first line may be a title.
@@ -223,14 +196,14 @@ class BlockFinder {
   }
 
   Document& document_;
-  std::string_view rest_;
-  std::string_view previous_;   // The last line that was not blank.
-  std::string_view first_;      // The first line of the last block.
-  std::string_view paragraph_;  // The text from where width_ is measured.
-  std::size_t width_ = npos;    // npos until it is needed.
+  std::span<const Line> rest_;       // From the line being added.
+  std::string_view previous_;        // The last line that was not blank.
+  std::string_view first_;           // The first line of the last block.
+  std::span<const Line> paragraph_;  // The lines from where width_ is measured.
+  std::size_t width_ = npos;         // npos until it is needed.
   int lines_measured_ = 0;
   bool after_blank_ = true;
-  bool quoting_ = false;
+  bool adjoins_ = false;  // Whether the last block has the line's part and turn.
   std::vector<std::uint32_t> hyphens_;
 };
 
@@ -254,12 +227,13 @@ void find_unmarked_headings(Document& document) {
       marker = trim_start(marker.substr(marker.find_last_not_of("0123456789. \t") + 1));
     }
     const bool numbered = !marker.empty() && is_digit(marker.front());
+    if (block.kind <= BlockKind::cue && !flows(block)) continue;
     if (room > 0 && (block.kind == BlockKind::prose || numbered) && could_be_heading(text) &&
         text.find_first_of("\r\n") == npos) {
       block.kind = BlockKind::heading;
       block.begin -= numbered ? marker.size() : 0;
       --room;
-    } else if (block.is_running_text() && ends_sentence(text)) {
+    } else if (flows(block) && ends_sentence(text)) {
       sentences_follow = true;
       room = most_in_a_row;
     } else if (block.kind == BlockKind::prose) {
@@ -281,7 +255,7 @@ void erase_wraps_of_unfinished_blocks(Document& document) {
   const bool punctuated = 2 * finished > document.text.size();
   for (const Block& block : document.blocks) {
     const std::string_view text = text_of(document, block);
-    if (!block.is_running_text() || ends_sentence(text)) continue;
+    if (!flows(block) || ends_sentence(text)) continue;
     if (!punctuated && !text.ends_with(':') && !text.ends_with(';')) continue;
     // In Chinese, a space in place of the line break would show.
     if (starts_with_ideograph(text)) continue;
@@ -292,12 +266,14 @@ void erase_wraps_of_unfinished_blocks(Document& document) {
 
 }  // namespace
 
-Document parse_plain_text(std::string text) {
+Document parse_plain_text(std::string text, TextKind kind) {
   Document document{std::move(text), {}};
   // Fixed-width exports pad with zero bytes.
   for (std::size_t at = 0; (at = document.text.find('\0', at)) != npos;) document.text[at] = ' ';
   blank_page_margins(document.text);
-  const std::vector<std::uint32_t> hyphens = BlockFinder(document).find();
+  std::vector<Line> lines = split_lines(document.text);
+  if (kind != TextKind::prose) find_turns(document, lines, kind == TextKind::mail);
+  const std::vector<std::uint32_t> hyphens = BlockFinder(document, lines).find();
   find_unmarked_headings(document);
   join_hyphenated_words(document, hyphens);
   erase_wraps_of_unfinished_blocks(document);

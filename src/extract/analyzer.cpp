@@ -1,35 +1,37 @@
 #include "extract/analyzer.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "document/document.h"
 #include "extract/punctuation.h"
 #include "pith/error.h"
 #include "text/language.h"
 #include "text/sentences.h"
+#include "text/words.h"
 
 namespace pith::extract {
 namespace {
 
 class CorpusBuilder {
  public:
-  CorpusBuilder(Corpus& corpus, Lexicon& lexicon) : corpus_(corpus), lexicon_(lexicon) {}
+  CorpusBuilder(Corpus& corpus, Lexicon& lexicon, bool has_query)
+      : corpus_(corpus), lexicon_(lexicon), has_query_(has_query) {}
 
-  /// Blocks up to `last_kind` hold sentences; of the others only headings are listed.
-  void add(const Document& document, BlockKind last_kind) {
+  /// Blocks within `reach` hold sentences; of the others only the body's headings are listed.
+  void add(const Document& document, document::Reach reach) {
     corpus_.sources.push_back(
         {.first_passage = static_cast<std::uint32_t>(corpus_.passages.size())});
     since_heading_ = 255;
+    turn_ = -1;
     for (const Block& block : document.blocks) {
-      const std::string_view text = document::text_of(document, block);
-      if (block.kind <= last_kind) {
-        add_sentences(text, block.begin);
-      } else if (block.kind == BlockKind::heading) {
-        corpus_.passages.push_back({block.begin, block.end, true});
-        for (const Token token : encode(text)) corpus_.terms[token].in_heading = true;
-        since_heading_ = 0;
+      if (document::is_within(block, reach)) {
+        add_sentences(document, block);
+      } else if (block.kind == BlockKind::heading && block.part == Part::body) {
+        add_heading(document::text_of(document, block), block);
       }
     }
+    close_sections(0);
   }
 
   std::vector<Token> encode(std::string_view text) {
@@ -39,16 +41,53 @@ class CorpusBuilder {
   }
 
  private:
-  void add_sentences(std::string_view block, std::uint32_t offset) {
-    const std::string& language = corpus_.language;
-    for (const SentenceRange range : split_sentences(block, language.empty() ? "en" : language)) {
-      add_sentence(range.in(block), range.begin == 0);
-      corpus_.passages.push_back({static_cast<std::uint32_t>(offset + range.begin),
-                                  static_cast<std::uint32_t>(offset + range.end)});
+  struct Section {
+    int level;
+    Scope scope;
+  };
+
+  std::uint32_t next_row() const { return static_cast<std::uint32_t>(corpus_.size()); }
+
+  void add_heading(std::string_view text, const Block& block) {
+    corpus_.passages.push_back({block.begin, block.end, true});
+    std::vector<Token> words = encode(text);
+    for (const Token token : words) corpus_.terms[token].in_heading = true;
+    since_heading_ = 0;
+    if (!has_query_) return;
+    close_sections(block.level);
+    sections_.push_back({block.level, {std::move(words), next_row()}});
+  }
+
+  void close_sections(int level) {
+    for (; !sections_.empty() && sections_.back().level >= level; sections_.pop_back()) {
+      corpus_.scopes.emplace_back(std::move(sections_.back().scope)).last = next_row();
     }
   }
 
-  void add_sentence(std::string_view text, bool opens_block) {
+  void add_sentences(const Document& document, const Block& block) {
+    const std::string& language = corpus_.language;
+    const std::string_view text = document::text_of(document, block);
+    const std::string_view speaker = document::speaker_of(document, block);
+    const std::size_t speaker_words = speaker.empty() ? 0 : count_words(speaker);
+    const std::uint32_t first_row = next_row();
+    for (const SentenceRange range : split_sentences(text, language.empty() ? "en" : language)) {
+      // A turn's first sentence is scored as it is shown, with its speaker.
+      if (std::exchange(turn_, block.turn) != block.turn && !speaker.empty()) {
+        add_sentence(document::with_speaker(speaker, range.in(text)), true, 0);
+      } else {
+        add_sentence(range.in(text), range.begin == 0, speaker_words);
+      }
+      corpus_.passages.push_back({static_cast<std::uint32_t>(block.begin + range.begin),
+                                  static_cast<std::uint32_t>(block.begin + range.end), false,
+                                  speaker.empty() ? -1 : block.turn});
+    }
+    if (has_query_ && block.turn >= 0) {
+      const std::string_view name = document.turns[block.turn].speaker;
+      corpus_.scopes.push_back({encode(name), first_row, next_row()});
+    }
+  }
+
+  void add_sentence(std::string_view text, bool opens_block, std::size_t speaker_words) {
     const std::size_t first = corpus_.tokens.size();
     lexicon_.encode(text, corpus_.tokens, corpus_.terms);
     if (corpus_.tokens.size() == first) return;
@@ -58,6 +97,7 @@ class CorpusBuilder {
                       .source = static_cast<std::uint32_t>(corpus_.sources.size() - 1),
                       .position = corpus_.sources.back().sentences++,
                       .since_heading = at_most_255(since_heading_++),
+                      .speaker_words = at_most_255(speaker_words),
                       .opens_block = opens_block,
                       .punctuation = read_punctuation(text, capitals_)};
     for (const std::size_t position : capitals_) {
@@ -99,6 +139,9 @@ class CorpusBuilder {
 
   Corpus& corpus_;
   Lexicon& lexicon_;
+  bool has_query_;
+  std::vector<Section> sections_;     // Those that are open, from the outermost.
+  std::int32_t turn_ = -1;            // Of the last sentence.
   std::vector<std::uint32_t> slots_;  // A node-based set would outweigh the sentences.
   std::vector<std::size_t> capitals_;
   std::size_t since_heading_ = 0;
@@ -121,15 +164,14 @@ Corpus Analyzer::analyze(std::span<const Document> documents, std::string_view q
   const std::string language(language_.empty() ? detect_language(longest) : language_);
   Lexicon& lexicon = lexicons_.try_emplace(language, language, stem_).first->second;
 
-  // A text that is nothing but headings, code or tables still gets a summary.
-  for (const BlockKind last_kind : {BlockKind::cue, BlockKind::table}) {
+  for (const document::Reach reach : document::reaches) {
     Corpus corpus;
     corpus.language = language;
     corpus.tokens.reserve(bytes / 4);
     corpus.terms.reserve(std::min<std::size_t>(bytes / 4, 2048));
     lexicon.reset();  // In case the last call threw.
-    CorpusBuilder builder(corpus, lexicon);
-    for (const Document& document : documents) builder.add(document, last_kind);
+    CorpusBuilder builder(corpus, lexicon, !query.empty());
+    for (const Document& document : documents) builder.add(document, reach);
     if (corpus.sentences.empty()) continue;
     corpus.query = builder.encode(query);
     for (const std::string& text : references) corpus.references.push_back(builder.encode(text));

@@ -49,6 +49,7 @@ struct Sentence {
   std::uint8_t copies = 0;         ///< Later copies of it in the same document.
   std::uint8_t echoes = 0;         ///< Copies in other documents.
   std::uint8_t since_heading = 0;  ///< 255 if that is far back, or there is none.
+  std::uint8_t speaker_words = 0;  ///< Those of a name that may be shown with it, beyond `words`.
   bool opens_block = false;
   Punctuation punctuation;
 };
@@ -58,6 +59,14 @@ struct Passage {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
   bool heading = false;
+  std::int32_t turn = -1;  ///< Its place in Document::turns, if a named speaker says it.
+};
+
+/// A heading or a speaker's name, which a query sees in each of the sentences [first, last).
+struct Scope {
+  std::vector<Token> words;
+  std::uint32_t first = 0;
+  std::uint32_t last = 0;
 };
 
 /// A document, or a cluster, as numbers. Tokens count up as words first appear in it.
@@ -74,6 +83,7 @@ struct Corpus {
   std::vector<Token> tokens;
   std::vector<Term> terms;  ///< By token. Some occur only in a heading, the query or a reference.
   std::vector<Token> query;
+  std::vector<Scope> scopes;  ///< Only if there is a query.
   std::vector<std::vector<Token>> references;
 
   std::size_t size() const { return sentences.size(); }

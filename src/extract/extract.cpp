@@ -68,6 +68,33 @@ std::vector<ExtractedSentence> describe_all(std::span<const Document> documents,
   return sentences;
 }
 
+/// The sentence's turn among Document::turns, or -1 if no named speaker says it.
+std::int32_t turn_of(const Corpus& corpus, const ExtractedSentence& sentence) {
+  return corpus.passages[corpus.sources[sentence.source].first_passage + sentence.index].turn;
+}
+
+std::string spoken(std::span<const Document> documents, const Corpus& corpus,
+                   const ExtractedSentence& sentence) {
+  const std::int32_t turn = turn_of(corpus, sentence);
+  if (turn < 0) return sentence.text;
+  return document::with_speaker(documents[sentence.source].turns[turn].speaker, sentence.text);
+}
+
+/// Puts the speaker before the first listed sentence of each turn, and before its first chosen one.
+void name_speakers(std::span<const Document> documents, const Corpus& corpus,
+                   std::vector<ExtractedSentence>& sentences) {
+  std::pair<std::size_t, std::int32_t> listed(0, -1);
+  std::pair<std::size_t, std::int32_t> chosen(0, -1);
+  for (ExtractedSentence& sentence : sentences) {
+    const std::pair turn(sentence.source, turn_of(corpus, sentence));
+    if (turn.second >= 0 && (turn != listed || (sentence.selected && turn != chosen))) {
+      sentence.text = spoken(documents, corpus, sentence);
+    }
+    listed = turn;
+    if (sentence.selected) chosen = turn;
+  }
+}
+
 }  // namespace
 
 struct Extractor::State {
@@ -112,7 +139,11 @@ Extraction Extractor::extract_within(std::span<const Document> documents,
   };
 
   std::function<std::size_t(std::size_t)> cost;
-  if (budget.cost) cost = [&](std::size_t row) { return budget.cost(describe_row(row).text); };
+  if (budget.cost) {
+    cost = [&](std::size_t row) {
+      return budget.cost(spoken(documents, corpus, describe_row(row)));
+    };
+  }
   extract::Selection selection(corpus, budget, cost);
   const extract::Scores scores =
       state_->method.run({corpus, selection, &state_->weights, options.seed});
@@ -128,6 +159,7 @@ Extraction Extractor::extract_within(std::span<const Document> documents,
     sentence.score = scores[row];
     sentence.selected = selection.has(row);
   }
+  name_speakers(documents, corpus, result.sentences);
   return result;
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/ascii.h"
 #include "base/limits.h"
+#include "document/conversation/conversation.h"
 #include "document/html/fragment.h"
 #include "document/mail/mail.h"
 #include "document/markup.h"
@@ -37,7 +38,7 @@ Document read_blocks(std::string content, Format format) {
   }
   switch (format) {
     case Format::text:
-      return document::parse_plain_text(std::move(content));
+      return document::parse_plain_text(std::move(content), document::TextKind::any);
     case Format::markdown:
       return document::parse_markdown(content);
     case Format::html:
@@ -52,8 +53,9 @@ Document read_blocks(std::string content, Format format) {
   }
 }
 
-Document finished(Document document) {
+Document finished(Document document, Format format) {
   document::lift_prose_from_tables(document);
+  if (format != Format::text) document::find_turns(document);
   document::mark_parts(document);
   return document;
 }
@@ -61,12 +63,12 @@ Document finished(Document document) {
 }  // namespace
 
 Document parse_document(std::string content, Format format) {
-  return finished(read_blocks(std::move(content), format));
+  return finished(read_blocks(std::move(content), format), format);
 }
 
 Document records::parse_field(std::string text) {
   std::optional<Document> html = document::parse_if_html(text);
-  return html ? finished(std::move(*html)) : parse_document(std::move(text));
+  return html ? finished(std::move(*html), Format::html) : parse_document(std::move(text));
 }
 
 Document read_document(const std::filesystem::path& path, const ReadOptions& options) {

@@ -159,6 +159,7 @@ void Record::parse() const {
       Document document = parse_document(std::move(content_), origin_->format);
       content_ = std::move(document.text);
       blocks_ = std::move(document.blocks);
+      turns_ = std::move(document.turns);
     }
   });
   if (!error) return;
@@ -283,7 +284,7 @@ std::vector<Document> Record::documents() const {
       continue;
     }
     const bool had_markup = origin_->format != Format::text;
-    documents.push_back(had_markup ? Document{std::move(text), blocks_}
+    documents.push_back(had_markup ? Document{std::move(text), blocks_, turns_}
                                    : parse_document(std::move(text)));
   }
   return documents;

@@ -73,36 +73,45 @@ std::size_t tokens_in(Passages passages) {
 
 Outline::Outline(std::vector<Document> documents)
     : documents_(std::move(documents)), languages_(documents_.size()) {
-  // Headings, code and tables count only where there is nothing else.
-  for (const BlockKind last_kind : {BlockKind::cue, BlockKind::table}) {
-    for (std::uint32_t index = 0; index < documents_.size(); ++index) add_blocks(index, last_kind);
+  for (const document::Reach reach : document::reaches) {
+    for (std::uint32_t index = 0; index < documents_.size(); ++index) add_blocks(index, reach);
     if (!passages_.empty()) break;
   }
 }
 
-void Outline::add_blocks(std::uint32_t document, BlockKind last_kind) {
+void Outline::add_blocks(std::uint32_t document, document::Reach reach) {
   const Document& source = documents_[document];
   const std::string_view language = languages_[document] = detect_language(source.text);
   Opening opens = Opening::section;
   for (const Block& block : source.blocks) {
-    if (block.kind > last_kind) {
+    if (!document::is_within(block, reach)) {
       if (block.kind == BlockKind::heading) opens = Opening::section;
       continue;
     }
     const std::string_view text = document::text_of(source, block);
+    const std::int32_t turn = document::speaker_of(source, block).empty() ? -1 : block.turn;
     for (const SentenceRange range : split_sentences(text, language.empty() ? "en" : language)) {
-      add({document, static_cast<std::uint32_t>(block.begin + range.begin)}, range.in(text), opens);
+      add({document, static_cast<std::uint32_t>(block.begin + range.begin)}, range.in(text), opens,
+          turn);
       opens = Opening::sentence;
     }
     opens = Opening::paragraph;
   }
 }
 
-void Outline::add(Place place, std::string_view text, Opening opens) {
+void Outline::add(Place place, std::string_view text, Opening opens, std::int32_t turn) {
   const std::size_t words = count_words(text);
   if (words == 0) return;
-  passages_.push_back({place, static_cast<std::uint32_t>(text.size()),
-                       static_cast<std::uint32_t>(words), 0, opens});
+  const bool opens_turn = passages_.empty() || passages_.back().turn != turn;
+  Passage& passage =
+      passages_.emplace_back(Passage{place, static_cast<std::uint32_t>(text.size()),
+                                     static_cast<std::uint32_t>(words), 0, opens, turn});
+  if (opens_turn) passage.words += static_cast<std::uint32_t>(count_words(speaker_of(passage)));
+}
+
+std::string_view Outline::speaker_of(const Passage& passage) const {
+  if (passage.turn < 0) return {};
+  return documents_[passage.place.document].turns[passage.turn].speaker;
 }
 
 void Outline::measure(const tokenizer::Tokenizer& tokenizer, std::size_t room) {
@@ -114,7 +123,9 @@ void Outline::measure(const tokenizer::Tokenizer& tokenizer, std::size_t room) {
 }
 
 void Outline::measure_last(const tokenizer::Tokenizer& tokenizer, std::size_t room) {
-  std::string line = " " + text_of(passages_.back());
+  // Any passage may be the first that a model reads of its turn.
+  std::string line =
+      " " + document::with_speaker(speaker_of(passages_.back()), text_of(passages_.back()));
   if (!ends_in_complete_sentence(line, "en")) line += '.';
   const std::size_t tokens = tokenizer.encode(line, tokenizer::SpecialText::text).size();
   passages_.back().tokens = static_cast<std::uint32_t>(tokens);
@@ -125,7 +136,7 @@ void Outline::measure_last(const tokenizer::Tokenizer& tokenizer, std::size_t ro
   passages_.pop_back();
   const auto add_piece = [&](std::uint32_t offset, std::string_view piece, Opening opens) {
     const std::size_t before = passages_.size();
-    add({whole.place.document, whole.place.offset + offset}, piece, opens);
+    add({whole.place.document, whole.place.offset + offset}, piece, opens, whole.turn);
     if (passages_.size() > before) measure_last(tokenizer, room);
   };
   add_piece(0, text.substr(0, middle), whole.opens);
@@ -160,10 +171,13 @@ std::string Outline::text_of(const Passage& passage) const {
 
 std::string Outline::prose_of(Passages passages) const {
   std::string prose;
+  std::pair<std::uint32_t, std::int32_t> turn(0, -1);  // With its document.
   for (std::size_t index = 0; index < passages.size(); ++index) {
     const std::string line = text_of(passages[index]);
     if (line.empty()) continue;
-    append_part(prose, " ", line);
+    const auto before = std::exchange(turn, {passages[index].place.document, passages[index].turn});
+    append_part(prose, " ",
+                document::with_speaker(turn == before ? "" : speaker_of(passages[index]), line));
     if (index + 1 < passages.size() && passages[index + 1].opens == Opening::piece) continue;
     prose.erase(prose.find_last_not_of(",;: ") + 1);
     if (is_alphanumeric(code_point_before(prose, prose.size()).value)) prose += '.';
@@ -174,7 +188,8 @@ std::string Outline::prose_of(Passages passages) const {
 bool Outline::is_all_prose() const {
   return std::ranges::all_of(documents_, [](const Document& document) {
     return std::ranges::all_of(document.blocks, [](const Block& block) {
-      return block.kind == BlockKind::prose || block.kind == BlockKind::cue;
+      return block.part != Part::body || block.kind == BlockKind::prose ||
+             block.kind == BlockKind::cue;
     });
   });
 }

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "document/document.h"
 #include "pith/document.h"
 #include "pith/extract.h"
 #include "tokenizer/tokenizer.h"
@@ -36,6 +37,7 @@ struct Passage {
   std::uint32_t words = 0;
   std::uint32_t tokens = 0;
   Opening opens = Opening::sentence;
+  std::int32_t turn = -1;  ///< Its place in Document::turns, if a named speaker says it.
 };
 
 using Passages = std::span<const Passage>;
@@ -67,15 +69,17 @@ class Outline {
   /// On one line, and without the noise of a transcript.
   std::string text_of(const Passage& passage) const;
   /// For a model. A sentence with no end mark gets one, or the model would run it into the next.
+  /// Each turn of speech starts with its speaker.
   std::string prose_of(Passages passages) const;
-  /// Whether no block is a heading, a list's item, code or a table.
+  /// Whether no block of the body is a heading, a list's item, code or a table.
   bool is_all_prose() const;
   /// For a model: all of it on one line, headings too, as models saw text in training.
   std::string whole_text() const;
 
  private:
-  void add_blocks(std::uint32_t document, BlockKind last_kind);
-  void add(Place place, std::string_view text, Opening opens);
+  void add_blocks(std::uint32_t document, document::Reach reach);
+  void add(Place place, std::string_view text, Opening opens, std::int32_t turn);
+  std::string_view speaker_of(const Passage& passage) const;
   void measure_last(const tokenizer::Tokenizer& tokenizer, std::size_t room);
   std::string_view written(const Passage& passage) const;
 

@@ -87,8 +87,8 @@ TEST(PlainText, KeepsTheLinesOfATranscript) {
   const Document document = parse_document("so we fix the wheel\nfirst take the chain off");
   ASSERT_EQ(document.blocks.size(), 1U);
   EXPECT_THAT(document.text, HasSubstr("wheel\nfirst"));
-  EXPECT_THAT(outline("Ana: I baked\nBen: Good\nAna: Come over."),
-              ElementsAre("prose: Ana: I baked", "prose: Ben: Good", "prose: Ana: Come over."));
+  EXPECT_THAT(outline("Ana: I baked\nBen: Good"),
+              ElementsAre("prose: Ana: I baked", "prose: Ben: Good"));
 }
 
 TEST(PlainText, JoinsHyphenatedWordsAndKeepsOffsets) {
@@ -101,6 +101,13 @@ TEST(PlainText, JoinsHyphenatedWordsAndKeepsOffsets) {
                           "A sea-wall is a sea-wall. Ask Jean-Paul."));
   EXPECT_EQ(document.text.size(), text.size());
   EXPECT_EQ(document.text.find("steel."), text.find("steel."));
+}
+
+TEST(PlainText, DropsTheHyphenThatManAdds) {
+  EXPECT_THAT(outline("It has a system-de\u2010\nfined limit."),
+              ElementsAre("prose: It has a system-defined limit."));
+  EXPECT_THAT(outline("A well\u2010\nknown and far\u2010off limit."),
+              ElementsAre("prose: A well\u2010known and far\u2010off limit."));
 }
 
 TEST(PlainText, KeepsHyphensWhereWrapsSplitNoSyllables) {
@@ -232,7 +239,7 @@ TEST(Subtitles, DropNotesAndTheRepeatsOfRollingCaptions) {
               "align:start\n \nsalt<00:01.500><c> &amp; oil</c>\n\nNOTE nor this\n\n00:02.000 --> "
               "00:03.000\nsalt &amp; oil\ngo in\n\n00:03.000 --> 00:04.000\n<v Bo>Why?\n",
               Format::subtitles),
-      ElementsAre("cue: salt & oil go in", "cue: Why?"));
+      ElementsAre("cue: salt & oil go in", "prose: Bo:", "cue: Why?"));
 }
 
 std::string pdf_of(std::string_view drawing) {

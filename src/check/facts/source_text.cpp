@@ -35,13 +35,23 @@ std::vector<Fact> find_spread_numbers(std::string_view text, Dictionary& diction
   return find_numbers({joined, dictionary.read(joined)}, dictionary.language());
 }
 
+bool is_label(std::span<const Block> blocks, std::size_t place) {
+  return blocks[place].part == Part::header && place + 1 < blocks.size() &&
+         blocks[place + 1].kind == BlockKind::cue && blocks[place + 1].turn == blocks[place].turn;
+}
+
 }  // namespace
 
 SourceText::SourceText(std::span<const Document> documents, Dictionary& dictionary)
     : documents_(documents), dictionary_(dictionary) {
   const std::string_view language = dictionary.language();
   for (std::size_t index = 0; index < documents.size(); ++index) {
-    for (const Block& block : documents[index].blocks) {
+    const std::vector<Block>& blocks = documents[index].blocks;
+    for (std::size_t place = 0; place < blocks.size(); ++place) {
+      // The name and time before a turn of speech are evidence together with its first sentence.
+      const std::size_t begin_of_turn = blocks[place].begin;
+      if (is_label(blocks, place)) ++place;
+      const Block& block = blocks[place];
       std::string_view text = document::text_of(documents[index], block);
       if (block.kind == BlockKind::table || block.kind == BlockKind::code) {
         while (!text.empty()) {
@@ -51,7 +61,8 @@ SourceText::SourceText(std::span<const Document> documents, Dictionary& dictiona
         }
       }
       for (const SentenceRange range : split_sentences(text, language.empty() ? "en" : language)) {
-        add(index, block.begin + range.begin, block.begin + range.end);
+        add(index, range.begin == 0 ? begin_of_turn : block.begin + range.begin,
+            block.begin + range.end);
       }
     }
   }

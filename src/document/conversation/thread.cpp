@@ -16,17 +16,17 @@ void append_message(Document& thread, Turn turn, std::string_view header, std::s
     thread.blocks.back().part = Part::header;
     thread.blocks.back().turn = own_turn;
   }
-  const Document message = parse_plain_text(std::move(body));
+  const Document message = parse_plain_text(std::move(body), TextKind::mail);
   if (!thread.text.empty()) thread.text += '\n';
   const auto offset = static_cast<std::uint32_t>(thread.text.size());
   thread.text += message.text + '\n';
   for (Block block : message.blocks) {
     block.begin += offset;
     block.end += offset;
-    block.turn += own_turn + 1;
+    block.turn += own_turn;
     thread.blocks.push_back(block);
   }
-  thread.turns.insert(thread.turns.end(), message.turns.begin(), message.turns.end());
+  thread.turns.insert(thread.turns.end(), message.turns.begin() + 1, message.turns.end());
 }
 
 }  // namespace pith::document

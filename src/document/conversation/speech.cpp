@@ -1,0 +1,260 @@
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "base/ascii.h"
+#include "document/conversation/conversation.h"
+#include "document/conversation/label.h"
+#include "document/document.h"
+#include "document/line_shape.h"
+#include "document/line_words.h"
+
+namespace pith::document {
+namespace {
+
+/// The labels of a document, with the lines that they start.
+struct Labels {
+  std::vector<Label> labels;
+  std::vector<std::size_t> lines;
+
+  void add(const Label& label, std::size_t line) {
+    labels.push_back(label);
+    lines.push_back(line);
+  }
+};
+
+/// How the words before each label meet the words after it.
+struct Seams {
+  std::size_t in_mid_phrase = 0;
+  std::size_t before_new_start = 0;  ///< Before a capital, or another speaker.
+  std::size_t finished = 0;          ///< Those of them that come after a full stop.
+};
+
+Seams seams_of(const Document& document, std::span<const Line> lines, const Labels& found) {
+  Seams seams;
+  for (std::size_t index = 1; index < found.lines.size(); ++index) {
+    const std::size_t line = found.lines[index];
+    const Label& label = found.labels[index];
+    const std::string_view before = text_of(document, lines[line - 1]);
+    const std::string_view after = label.words.empty() && line + 1 < lines.size()
+                                       ? text_of(document, lines[line + 1])
+                                       : label.words;
+    seams.in_mid_phrase += ends_in_mid_phrase(before) ? 1 : 0;
+    if (starts_in_lower_case(after) && label.speaker == found.labels[index - 1].speaker) continue;
+    ++seams.before_new_start;
+    seams.finished += ends_sentence(before) ? 1 : 0;
+  }
+  return seams;
+}
+
+/// Whether times are places in a recording. Those of an agenda, a timeline or a log are part of
+/// what the text says.
+bool are_offsets(std::span<const Label> labels, const Seams& seams) {
+  const Label& first = labels.front();
+  if (first.has_date) return false;
+  const auto is_alone = [](const Label& label) { return label.after_time.empty(); };
+  return first.is_range || first.time.starts_with("0:") || first.time.starts_with("00:") ||
+         8 * seams.in_mid_phrase >= labels.size() ||
+         (labels.size() >= 8 && std::ranges::all_of(labels, is_alone));
+}
+
+/// Writes the lines anew, turn by turn.
+class TurnWriter {
+ public:
+  struct Style {
+    bool is_timed = false;
+    bool is_recorded = false;  ///< A time marks a place in the speech, and not a message.
+    bool is_punctuated = false;
+  };
+
+  TurnWriter(Document& document, const Speakers& speakers, Style style)
+      : document_(document), speakers_(speakers), style_(style) {}
+
+  std::vector<Line> write(std::span<const Line> lines, const Labels& found) && {
+    // Joining blanks the labels, so it waits until every name has been looked up.
+    for (std::size_t index = 0, next = 0; index < lines.size(); ++index) {
+      if (next < found.lines.size() && found.lines[next] == index) {
+        add_labelled(lines[index], found.labels[next++]);
+      } else {
+        add_unlabelled(lines[index]);
+      }
+    }
+    open_turn();
+    for (const auto& [begin, end] : gaps_) close_gap(document_.text, begin, end);
+    return std::move(written_);
+  }
+
+ private:
+  void add_labelled(const Line& line, Label label) {
+    if (!speakers_.has(label)) {
+      if (label.time.empty() || label.after_time.data() == &document_.text[line.begin]) {
+        return add_unlabelled(line);
+      }
+      label.words = label.after_time;
+      label.speaker = {};
+    }
+    if (label.speaker.empty() && !style_.is_recorded && is_event(label.words, label.has_date)) {
+      return add_event(line);
+    }
+    // A time on the line after a name, or the other way round, belongs to the same label.
+    if (has_label_ && (label.speaker.empty() || label_.speaker.empty())) {
+      if (!label.speaker.empty()) label_.speaker = label.speaker;
+    } else {
+      open_turn();
+      header_ = line;
+      label_ = label;
+      has_label_ = true;
+    }
+    const std::uint32_t begin =
+        label.words.empty() ? line.end : offset_in(document_.text, label.words);
+    const std::string_view written = std::string_view(document_.text).substr(0, begin);
+    header_.end =
+        header_.begin + static_cast<std::uint32_t>(trim(written.substr(header_.begin)).size());
+    if (label.words.empty()) return;
+    Line words = line;
+    words.begin = begin;
+    add_words(words);
+  }
+
+  void add_unlabelled(Line line) {
+    if (has_label_ && line.is_plain()) return add_words(line);
+    open_turn();
+    const std::string_view text = text_of(document_, line);
+    if (turn_ >= 0 && (label_.is_certain ? is_event(text, false) : is_reaction(text))) {
+      return add_event(line);
+    }
+    // Without times, nothing shows that a later paragraph is still the speaker's.
+    if (line.kind == BlockKind::heading || is_marked_heading(text) ||
+        (line.after_blank && !style_.is_timed)) {
+      turn_ = -1;
+    }
+    if (turn_ >= 0 && style_.is_recorded && !line.after_blank && follows_words()) return join(line);
+    line.turn = turn_;
+    if (turn_ >= 0 && line.is_running_text()) line.kind = BlockKind::cue;
+    written_.push_back(line);
+  }
+
+  /// Such as "-!- ana has joined". An app that dates each message names its sender too.
+  static bool is_event(std::string_view words, bool has_date) {
+    if (has_date) return !words.empty() && words.find(':') == npos;
+    return words.find_first_of("-=*<") == 0;
+  }
+
+  /// Slack's ":thumbsup: 3".
+  static bool is_reaction(std::string_view text) {
+    return text.starts_with(':') && std::ranges::all_of(words_of(text), [](std::string_view word) {
+             return (word.starts_with(':') && word.ends_with(':')) || is_digit(word.back());
+           });
+  }
+
+  void add_event(Line line) {
+    open_turn();
+    line.part = Part::notice;
+    written_.push_back(line);
+  }
+
+  void add_words(Line line) {
+    if (goes_on(text_of(document_, line))) {
+      has_label_ = false;
+      return join(line);
+    }
+    open_turn();
+    line.kind = BlockKind::cue;
+    line.turn = turn_;
+    written_.push_back(line);
+  }
+
+  bool follows_words() const {
+    return !written_.empty() && written_.back().turn == turn_ &&
+           written_.back().kind == BlockKind::cue;
+  }
+
+  /// Whether the waiting label only interrupts the last speaker.
+  bool goes_on(std::string_view words) const {
+    if (turn_ < 0 || !follows_words()) return false;
+    if (label_.speaker.empty() ? !style_.is_recorded
+                               : label_.speaker != document_.turns.back().speaker) {
+      return false;
+    }
+    if (label_.is_range || label_.speaker.empty()) return true;
+    const std::string_view before = text_of(document_, written_.back());
+    return style_.is_punctuated && !ends_sentence(before) &&
+           (starts_in_lower_case(words) || ends_in_mid_phrase(before));
+  }
+
+  void join(const Line& line) {
+    gaps_.emplace_back(written_.back().end, line.begin);
+    written_.back().end = line.end;
+  }
+
+  /// Starts a turn with the label that is waiting, if one is.
+  void open_turn() {
+    if (!std::exchange(has_label_, false)) return;
+    turn_ = static_cast<std::int32_t>(document_.turns.size());
+    document_.turns.push_back({std::string(label_.speaker), std::string(label_.time)});
+    header_.kind = BlockKind::prose;
+    header_.part = Part::header;
+    header_.turn = turn_;
+    written_.push_back(header_);
+  }
+
+  Document& document_;
+  const Speakers& speakers_;
+  Style style_;
+  std::vector<Line> written_;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> gaps_;
+  std::int32_t turn_ = -1;
+  Label label_;             // The last one,
+  Line header_;             // and its place.
+  bool has_label_ = false;  // Whether it still waits for its words.
+};
+
+}  // namespace
+
+bool find_speech(Document& document, std::vector<Line>& lines) {
+  Labels timed;
+  Labels named;
+  std::size_t other_openings = 0;
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    const Line& line = lines[index];
+    if (line.part != Part::body || line.kind == BlockKind::list_item ||
+        line.kind == BlockKind::cue || line.kind >= BlockKind::code) {
+      continue;
+    }
+    const std::string_view text = text_of(document, line);
+    const Label label = read_label(text);
+    if (!label.time.empty()) {
+      timed.add(label, index);
+    } else if (!label.speaker.empty() && line.is_plain() && list_marker_size(text) == 0 &&
+               !is_marked_heading(text) && !label.words.empty()) {
+      named.add(label, index);
+    } else if (line.after_blank || ends_sentence(text_of(document, lines[index - 1]))) {
+      ++other_openings;
+    }
+  }
+  // A few times among many lines are a detail of some other kind of text.
+  constexpr std::size_t most_lines_a_time = 8;
+  const bool is_timed = timed.lines.size() >= 2 && 2 * timed.lines.size() >= named.lines.size() &&
+                        most_lines_a_time * timed.lines.size() > other_openings;
+  const Labels& found = is_timed ? timed : named;
+  if (found.lines.size() < 2) return false;
+  const Speakers speakers(found.labels);
+  const Seams seams = seams_of(document, lines, found);
+  TurnWriter::Style style{
+      .is_timed = is_timed,
+      .is_punctuated = seams.finished > 0 && 4 * seams.finished >= 3 * seams.before_new_start};
+  if (is_timed) {
+    const auto is_named = [&](const Label& label) { return speakers.has(label); };
+    const bool has_names = speakers.are_usual() && std::ranges::any_of(found.labels, is_named) &&
+                           (speakers.recurring() > 0 || other_openings <= found.lines.size());
+    style.is_recorded =
+        has_names ? found.labels.front().is_range : are_offsets(found.labels, seams);
+    if (!has_names && !(style.is_recorded && 2 * found.lines.size() > other_openings)) return false;
+  } else if (speakers.recurring() == 0 || found.lines.size() <= other_openings) {
+    return false;
+  }
+  lines = TurnWriter(document, speakers, style).write(lines, found);
+  return true;
+}
+
+}  // namespace pith::document

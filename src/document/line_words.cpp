@@ -1,0 +1,91 @@
+#include "document/line_words.h"
+
+#include <algorithm>
+#include <set>
+#include <string>
+
+#include "base/ascii.h"
+#include "text/code_points.h"
+#include "text/named_lists.h"
+
+namespace pith::document {
+namespace {
+
+bool is_address(std::string_view word) {
+  return word.find_first_of("@/") != npos || word.starts_with("www.");
+}
+
+/// A notice's words are listed by their first letters, which cover most of their forms.
+std::string stem_of(std::string_view word) {
+  return to_lower(bare(word).substr(0, 6));
+}
+
+}  // namespace
+
+std::vector<std::string_view> words_of(std::string_view line) {
+  std::vector<std::string_view> words;
+  while (!(line = trim_start(line)).empty()) {
+    words.emplace_back(line.begin(), std::ranges::find_if(line, is_space));
+    line.remove_prefix(words.back().size());
+  }
+  return words;
+}
+
+std::string_view bare(std::string_view word) {
+  const auto is_mark = [](char32_t character) { return !is_alphanumeric(character); };
+  word.remove_prefix(skip_while(word, 0, is_mark));
+  return word.substr(0, skip_back_while(word, word.size(), is_mark));
+}
+
+bool is_one_of(std::string_view word, std::string_view list) {
+  if (word.size() > 48) return false;
+  std::string folded = fold_word(bare(word));
+  std::ranges::replace(folded, ' ', '_');
+  return is_listed(folded, list);
+}
+
+bool is_date_word(std::string_view word) {
+  const std::string_view letters = bare(word);
+  return (!letters.empty() && is_digit(letters.front()) && word.find('@') == npos) ||
+         is_one_of(letters, named_list("date_words"));
+}
+
+int count_common_words(std::string_view line) {
+  return static_cast<int>(std::ranges::count_if(words_of(line), [](std::string_view word) {
+    return kind_of(code_point_at(bare(word), 0).value) == CharacterKind::lower &&
+           !is_address(word) && !is_one_of(word, named_list("name_particles")) &&
+           !is_one_of(word, named_list("name_joining_words"));
+  }));
+}
+
+bool is_name(std::string_view line) {
+  if (line.size() > 48 || line.find_first_of("0123456789?!:/") != npos) return false;
+  return is_capital(code_point_at(bare(line), 0).value) && words_of(bare(line)).size() <= 4 &&
+         count_common_words(line) == 0;
+}
+
+bool is_notice(std::string_view paragraph) {
+  constexpr std::size_t longest = 2000;
+  if (paragraph.size() > longest) return false;
+  const std::vector<std::string_view> words = words_of(paragraph);
+  std::set<std::string> found;
+  bool about_itself = false;
+  std::size_t uses = 0;
+  for (const std::string_view word : words) {
+    std::string stem = stem_of(word);
+    about_itself = about_itself || is_listed(stem, named_list("notice_subject_stems"));
+    if (!is_listed(stem, named_list("notice_stems"))) continue;
+    found.insert(std::move(stem));
+    ++uses;
+  }
+  return about_itself && found.size() >= 3 && 8 * uses >= words.size();
+}
+
+bool has_notice_word(std::string_view line) {
+  return std::ranges::any_of(words_of(line), [](std::string_view word) {
+    return is_listed(stem_of(word), named_list("notice_stems")) ||
+           is_listed(stem_of(word), named_list("notice_subject_stems"));
+  });
+}
+
+}  // namespace pith::document
