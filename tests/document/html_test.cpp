@@ -126,6 +126,14 @@ TEST(HtmlArticle, IsFoundWhateverItsWrapperIsCalled) {
   }
 }
 
+TEST(HtmlArticle, IsTakenFromTheDataOfAPageThatAScriptFillsIn) {
+  const std::string body = std::string(wall) + ' ' + survey + ' ' + cost;
+  const std::string data =
+      "<script type='application/ld+json'>{\"articleBody\": \"" + body + "\"}</script>";
+  EXPECT_THAT(read(data + "<p>Loading."), ElementsAre(body));
+  EXPECT_THAT(read(data + story()), ElementsAre(wall, survey, cost));
+}
+
 TEST(HtmlArticle, IsNotOutweighedByWhatStandsBesideIt) {
   std::string other;
   for (int count = 0; count < 15; ++count)

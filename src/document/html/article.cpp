@@ -4,11 +4,15 @@
 #include <vector>
 
 #include "base/ascii.h"
+#include "base/failure.h"
 #include "document/document.h"
 #include "document/html/page.h"
+#include "document/html/tags.h"
 #include "document/line_shape.h"
 #include "document/markup.h"
 #include "document/plain_text.h"
+#include "json/scanner.h"
+#include "text/encoding.h"
 
 namespace pith::document {
 namespace {
@@ -145,7 +149,9 @@ class ArticleFinder {
     Region unmarked = marked;
     for (const Region& region : page_.regions) {
       const double share = share_of(region);
-      if (region.hint == Hint::article && share > (region.holds_landmark ? 0.4 : 0.8)) {
+      // A page may go on with other stories, and a later one may be the longest.
+      const bool leads = region.holds_landmark && sums_[region.begin] < 5 * scrap;
+      if (region.hint == Hint::article && share > (leads ? 0.4 : 0.8)) {
         if (marked.hint == Hint::none || region.end <= marked.end) marked = region;
       }
       // A scrap of prose does not show where a page of lists or tables has its content.
@@ -199,7 +205,8 @@ class ArticleFinder {
     for (std::size_t index = 0; index < kept_.size(); ++index) {
       if (index == title || (index >= region.begin && index < region.end)) continue;
       const bool is_standfirst =
-          index > title && index < std::min(title + near / 2, region.begin) && weights_[index] > 0;
+          index < region.begin && weights_[index] > 0 &&
+          (index > title ? index < title + near / 2 : title == npos && index + 2 >= region.begin);
       if (is_standfirst) continue;
       const Part part = paragraphs_[index].part;
       const bool is_near =
@@ -234,6 +241,28 @@ Article find_article(const HtmlPage& page) {
     }
   }
   return article;
+}
+
+/// A page that a script fills in often gives its text to search engines, as schema.org's
+/// `articleBody` in JSON-LD. Empty if it does not.
+std::string declared_article(std::string_view html) {
+  constexpr std::string_view key = "\"articleBody\"";
+  for (Tag tag; next_tag(html, tag);) {
+    if (!tag.raw || tag.attributes.find("application/ld+json") == npos) continue;
+    const std::string_view script = html.substr(tag.begin, tag.end - tag.begin);
+    const std::size_t at = script.find(key);
+    const std::size_t begin =
+        at == npos ? npos : script.find_first_not_of(": \t\r\n", at + key.size());
+    if (begin == npos || script[begin] != '"') continue;
+    std::size_t end = begin + 1;
+    while (end < script.size() && script[end] != '"') end += script[end] == '\\' ? 2 : 1;
+    if (end >= script.size()) continue;
+    const std::string_view quoted = script.substr(begin, end + 1 - begin);
+    if (text::find_invalid_utf8(quoted) == npos && !failure_of([&] { json_members(quoted); })) {
+      return json_string(quoted);
+    }
+  }
+  return {};
 }
 
 bool is_label(const Paragraph& paragraph) {
@@ -305,6 +334,13 @@ Document document_of(const HtmlPage& page, const std::vector<bool>& kept) {
 Document parse_html(std::string_view html) {
   HtmlPage page = read_html_page(html);
   Article article = find_article(page);
+  if (article.prose_bytes < 5 * scrap) {
+    const std::string body = declared_article(html);
+    if (body.size() > std::max(4 * article.prose_bytes, scrap)) {
+      return body.find("</") == npos ? parse_plain_text(decode_entities(body))
+                                     : parse_whole_html(body);
+    }
+  }
   if (article.prose_bytes > 0) {
     drop_orphans(page, article.kept);
     mark_edges(page, article);

@@ -157,7 +157,8 @@ Shift shift_of(const GumboElement& element, std::string_view tag) {
 void read_hints(const GumboElement& element, std::string_view tag, bool in_article,
                 HtmlPage::Region& region) {
   if (tag == "body" || tag == "html") return;
-  if (is_article_body(element, tag)) {
+  // A blog adds a post's topics to its classes, so the others say nothing.
+  if (is_article_body(element, tag) || has_class(element, "hentry h-entry")) {
     region.hint = Hint::article;
     return;
   }

@@ -61,6 +61,12 @@ class PageReader {
       if (context.kind != BlockKind::code) paragraph.text = unwrap(paragraph.text);
       paragraph.kind = context.kind;
       paragraph.level = context.level;
+      // A standfirst is often set as a heading.
+      if (context.level > 1 && paragraph.text.size() > 100 && ends_sentence(paragraph.text) &&
+          !paragraph.text.ends_with('?')) {
+        paragraph.kind = BlockKind::prose;
+        paragraph.level = 0;
+      }
       paragraph.part = context.part;
       paragraph.quote_depth = context.quote_depth;
       paragraph.is_hidden = context.is_hidden;
