@@ -91,14 +91,14 @@ HtmlTree::HtmlTree(std::string_view html)
   root_ = gumbo_parse_with_options(&options, source_.data(), source_.size())->root;
 }
 
-// Gumbo calls back only to ask for memory, so its time limit is checked here. check_shape() cannot
-// foresee every page that slows it down.
+// Gumbo calls back only to ask for memory, so time is checked here. That is a last resort, far above
+// what a page takes, for a trick that the counts of check_shape() do not foresee.
 void* HtmlTree::allocate(std::size_t size) {
   constexpr std::size_t bytes_between_looks = 256 * 1024;
   if (size > bytes_left_) throw Error("the HTML has too many elements to hold in memory");
   const std::size_t before = std::exchange(bytes_left_, bytes_left_ - size);
   if (before / bytes_between_looks != bytes_left_ / bytes_between_looks) {
-    const double allowed = 1 + 2 * static_cast<double>(source_.size()) / mebibyte;
+    const double allowed = 5 + 10 * static_cast<double>(source_.size()) / mebibyte;
     const double now = thread_seconds();
     if (!start_seconds_) start_seconds_ = now;
     if (now - *start_seconds_ > allowed) {
