@@ -110,6 +110,8 @@ DOCUMENTS = {
     "html": {
         **runs("<li><dd>", "<b><div></b>", "<span><div></span>", "<rt>", "<span/>", "<td><div>"),
         **runs("<p>a", "a<br>", "</p>", "<table>", "<a>", "<!--", "<a b='", "&amp;", "<"),
+        **runs("<b><div></b></div>", "1<sup>2</sup>", "a<span class=sidenote>b</span>"),
+        **runs("<p hidden>Go.", "<aside><h1>A</h1>Go.</aside>", "<math><mn>1</mn></math>"),
         "attributes": numbered(" a#=1", "<div", ">"),
         "attributes of many body tags": numbered("<body a#>"),
         "unclosed bold": numbered("<p><b id=#>a"),

@@ -91,8 +91,8 @@ HtmlTree::HtmlTree(std::string_view html)
   root_ = gumbo_parse_with_options(&options, source_.data(), source_.size())->root;
 }
 
-// Gumbo calls back only to ask for memory, so time is checked here. That is a last resort, far above
-// what a page takes, for a trick that the counts of check_shape() do not foresee.
+// Gumbo calls back only to ask for memory, so time is checked here. That is a last resort, far
+// above what a page takes, for a trick that the counts of check_shape() do not foresee.
 void* HtmlTree::allocate(std::size_t size) {
   constexpr std::size_t bytes_between_looks = 256 * 1024;
   if (size > bytes_left_) throw Error("the HTML has too many elements to hold in memory");

@@ -4,6 +4,7 @@
 
 #include "base/ascii.h"
 #include "document/line_shape.h"
+#include "document/line_words.h"
 #include "text/code_points.h"
 #include "text/named_lists.h"
 
@@ -91,8 +92,9 @@ std::pair<std::size_t, std::size_t> run_from(const std::vector<Paragraph>& parag
 std::size_t start_of_list(const std::vector<Paragraph>& paragraphs, std::size_t begin) {
   constexpr std::size_t reach = 8;
   for (std::size_t index = begin; index > 0 && begin - index < reach; --index) {
-    const std::string title = to_lower(paragraphs[index - 1].text.substr(0, 24));
-    if (title.ends_with("references") || title.ends_with("bibliography")) return index;
+    std::string_view title = paragraphs[index - 1].text;
+    title.remove_prefix(std::min(title.find_first_not_of("0123456789. \t"), title.size()));
+    if (title.size() < 40 && is_one_of(title, named_list("reference_titles"))) return index;
     if (paragraphs[index - 1].text.size() > longest_gap) break;
   }
   return begin;

@@ -53,9 +53,9 @@ bool is_punctuated(const Document& draft) {
 bool only_lacks_stop(const Paragraph& paragraph, const Paragraph* next) {
   const bool leads_on =
       next != nullptr && (next->kind > BlockKind::heading || starts_in_lower_case(next->text) ||
-                          (next->part == Part::body && next->size < 0.94F * paragraph.size));
+                          (next->part == Part::body && next->size < small_type * paragraph.size));
   const bool is_full = paragraph.ends_full && paragraph.rows.size() > 1;
-  return paragraph.rows[0].is_wide && paragraph.size > 0.94F && !is_full && !leads_on &&
+  return paragraph.rows[0].is_wide && paragraph.size > small_type && !is_full && !leads_on &&
          !ends_in_mid_phrase(paragraph.text) && !could_be_heading(paragraph.text);
 }
 

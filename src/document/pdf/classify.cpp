@@ -15,9 +15,6 @@ namespace {
 
 using Paragraphs = std::span<Paragraph>;
 
-constexpr float small_type = 0.94F;
-constexpr float large_type = 1.1F;
-
 std::string_view take_word(std::string_view& text) {
   const std::string_view word = text.substr(0, text.find_first_of(" \t\n"));
   text = trim_start(text.substr(word.size()));
@@ -41,7 +38,7 @@ float share_of_words(std::string_view text) {
 /// "Figure 3:" or "Table II", but not "Figure 3 shows".
 bool starts_caption(std::string_view text) {
   const std::string_view label = text.substr(0, skip_while(text, 0, is_alphabetic));
-  if (starts_in_lower_case(label) || !is_listed(to_lower(label), named_list("caption_labels"))) {
+  if (starts_in_lower_case(label) || !is_listed(to_lower(label), named_list("caption_words"))) {
     return false;
   }
   text =

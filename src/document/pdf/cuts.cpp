@@ -43,7 +43,8 @@ bool is_whole_body_text(const Paragraph& paragraph) {
 bool goes_on_with(const Paragraph& cut, const Paragraph& paragraph, bool is_next) {
   if (paragraph.kind != BlockKind::prose || paragraph.is_indented) return false;
   const bool is_interrupted = paragraph.column != cut.column || !is_next;
-  return ends_in_mid_phrase(cut.text) ||
+  const bool is_greeting = cut.text.ends_with(',') && cut.rows.size() == 1 && !cut.ends_full;
+  return (ends_in_mid_phrase(cut.text) && !is_greeting) ||
          (is_interrupted && cut.ends_full && !starts_sentence(paragraph.text));
 }
 
@@ -139,8 +140,14 @@ std::vector<Paragraph> join_cut_paragraphs(std::vector<Paragraph> paragraphs) {
       while (last + 1 < end) append(whole, paragraphs[++last]);
       if (has_display) whole.ends_full = false;
       if (has_display ? ends_sentence(whole.text) : !is_cut(whole)) break;
-      last = find_rest(paragraphs, whole, last);
-      if (last == 0) break;
+      const std::size_t rest = find_rest(paragraphs, whole, last);
+      if (rest == 0) break;
+      // Smaller type inside a sentence is a note or a caption, even with no mark or label.
+      while (++last < rest) {
+        Paragraph& between = paragraphs[last];
+        if (between.is_running_text() && between.size < small_type * whole.size)
+          between.part = Part::note;
+      }
       append(whole, paragraphs[last]);
     }
     joined.push_back(std::move(whole));

@@ -134,7 +134,9 @@ class ParagraphFinder {
     if (starts_in_lower_case(row.text) && !left_room) return false;
     if (before.size() > 1 && row.left < above.left - 0.6F * size) return true;
     // A row that stops short in mid-sentence is a heading, a label or a line of a list.
-    if (before.size() == 1) return left_room || edge_ - above.right > 0.4F * width_;
+    if (before.size() == 1) {
+      return left_room || edge_ - above.right > 0.4F * width_ || width_of(above.text) < 18;
+    }
     return left_room &&
            (starts_sentence(row.text) || std::abs(row.left - above.left) > size || !above.is_wide);
   }

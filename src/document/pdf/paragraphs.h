@@ -10,6 +10,10 @@
 
 namespace pith::document::pdf {
 
+/// Type is smaller or larger than the body's beyond these. Fonts of one size differ by less.
+constexpr float small_type = 0.94F;
+constexpr float large_type = 1.1F;
+
 /// Rows of one column that belong together.
 struct Paragraph {
   std::span<const Row> rows;

@@ -37,7 +37,8 @@ void refuse_lost_text(std::string_view messages) {
         fmt::format("some of the PDF's text cannot be read (pdftotext: {})", cause),
         "install poppler-data, which has the fonts' tables for Chinese, Japanese and Korean");
   }
-  for (const std::string_view words : {"No font in", "in flate stream"}) {
+  // Tj and TJ are the operators that draw text.
+  for (const std::string_view words : {"No font in", "in flate stream", "Tj", "TJ"}) {
     const std::string_view cause = message_with(messages, words);
     if (cause.empty()) continue;
     throw Error(
