@@ -16,7 +16,6 @@ using testing::AllOf;
 using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
-using testing::Not;
 
 /// What a summary may draw on.
 std::vector<std::string> body_of(const Document& thread) {
@@ -115,6 +114,27 @@ TEST(Mail, AttachmentsAreNotTextButForwardedMessagesAre) {
       Format::mail);
   EXPECT_THAT(body_of(thread), ElementsAre("The wall fell.", "Please see this."));
   EXPECT_EQ(thread.turns.at(0).speaker, "Ann");
+}
+
+TEST(Mail, AQuotationIsLeftOutOnlyIfTheThreadHasItsOriginal) {
+  const std::string question = "Can the shops close for the whole of May while we build the wall?";
+  const std::string answer = "They can close for two weeks at most.";
+  const std::string intro = "On Mon, 4 May 2026 at 08:00, Ann <ann@example.org> wrote:";
+  const std::string separator = "From - Mon May  4 09:30:00 2026\n";
+  for (const std::string& reply :
+       {fmt::format("From: Bo\n\n{}\n\n-- \nBo Lee, harbour master\n\n{}\n> {}\n", answer, intro,
+                    question),
+        fmt::format("Content-Type: text/html\n\n<div>{}</div><div>{}<br></div>"
+                    "<blockquote type=cite><div>{}</div></blockquote>\n",
+                    answer, "On Mon, 4 May 2026 at 08:00, Ann wrote:", question),
+        fmt::format("Content-Type: text/html\n\n<p>{}</p><hr><div><b>From:</b> Ann<br><b>Sent:</b> "
+                    "4 May 2026 08:00<br><b>To:</b> bo@example.org<br><b>Subject:</b> Wall</div>"
+                    "<p>{}</p>\n",
+                    answer, question)}) {
+    EXPECT_THAT(body_of(reply), ElementsAre(answer, question));
+    EXPECT_THAT(body_of(fmt::format("{0}From: Ann\n\n{1}\n\n{0}{2}", separator, question, reply)),
+                ElementsAre(question, answer));
+  }
 }
 
 TEST(Mail, MailWithNoTextIsAnError) {

@@ -130,7 +130,7 @@ void add_apart(const Node& element, Line& line) {
   add_inline(element, line);
   if (after_gap && begin > 0 && begin < line.text.size() && is_digit(line.text[begin - 1]) &&
       is_digit(line.text[begin])) {
-    line.text.insert(begin, " ");
+    line.text.insert(begin, 1, ' ');
   }
   if (!is_plain) line.gap = line.text.size();
 }
