@@ -44,6 +44,10 @@ bool is_one_of(std::string_view word, std::string_view list) {
   return is_listed(folded, list);
 }
 
+bool starts_with_phrase(std::string_view line, std::string_view list) {
+  return is_one_of(line.substr(0, line.find(' ', line.find(' ') + 1)), list);
+}
+
 bool is_date_word(std::string_view word) {
   const std::string_view letters = bare(word);
   return (!letters.empty() && is_digit(letters.front()) && word.find('@') == npos) ||

@@ -14,6 +14,8 @@ std::string_view bare(std::string_view word);
 /// Whether a word is in `list`, whatever its case and the marks around it. The list writes a phrase
 /// with "_" for its spaces.
 bool is_one_of(std::string_view word, std::string_view list);
+/// The same for the first two words of a line.
+bool starts_with_phrase(std::string_view line, std::string_view list);
 
 /// A number, a month, a weekday or a word such as "ago".
 bool is_date_word(std::string_view word);

@@ -72,10 +72,15 @@ class CorpusBuilder {
     const std::uint32_t first_row = next_row();
     for (const SentenceRange range : split_sentences(text, language.empty() ? "en" : language)) {
       // A turn's first sentence is scored as it is shown, with its speaker.
-      if (std::exchange(turn_, block.turn) != block.turn && !speaker.empty()) {
-        add_sentence(document::with_speaker(speaker, range.in(text)), true, 0);
+      const bool opens_turn = std::exchange(turn_, block.turn) != block.turn && !speaker.empty();
+      const Sentence sentence{.speaker_words = at_most_255(speaker_words),
+                              .opens_turn = opens_turn,
+                              .opens_block = range.begin == 0,
+                              .punctuation = {}};
+      if (opens_turn) {
+        add_sentence(document::with_speaker(speaker, range.in(text)), sentence);
       } else {
-        add_sentence(range.in(text), range.begin == 0, speaker_words);
+        add_sentence(range.in(text), sentence);
       }
       corpus_.passages.push_back({static_cast<std::uint32_t>(block.begin + range.begin),
                                   static_cast<std::uint32_t>(block.begin + range.end), false,
@@ -87,19 +92,17 @@ class CorpusBuilder {
     }
   }
 
-  void add_sentence(std::string_view text, bool opens_block, std::size_t speaker_words) {
+  void add_sentence(std::string_view text, Sentence sentence) {
     const std::size_t first = corpus_.tokens.size();
     lexicon_.encode(text, corpus_.tokens, corpus_.terms);
     if (corpus_.tokens.size() == first) return;
-    Sentence sentence{.first_token = static_cast<std::uint32_t>(first),
-                      .words = static_cast<std::uint32_t>(corpus_.tokens.size() - first),
-                      .passage = static_cast<std::uint32_t>(corpus_.passages.size()),
-                      .source = static_cast<std::uint32_t>(corpus_.sources.size() - 1),
-                      .position = corpus_.sources.back().sentences++,
-                      .since_heading = at_most_255(since_heading_++),
-                      .speaker_words = at_most_255(speaker_words),
-                      .opens_block = opens_block,
-                      .punctuation = read_punctuation(text, capitals_)};
+    sentence.first_token = static_cast<std::uint32_t>(first);
+    sentence.words = static_cast<std::uint32_t>(corpus_.tokens.size() - first);
+    sentence.passage = static_cast<std::uint32_t>(corpus_.passages.size());
+    sentence.source = static_cast<std::uint32_t>(corpus_.sources.size() - 1);
+    sentence.position = corpus_.sources.back().sentences++;
+    sentence.since_heading = at_most_255(since_heading_++);
+    sentence.punctuation = read_punctuation(text, capitals_);
     for (const std::size_t position : capitals_) {
       const Token token = lexicon_.first_token(text.substr(position), corpus_.terms);
       ++corpus_.terms[token].capitals;

@@ -49,9 +49,14 @@ struct Sentence {
   std::uint8_t copies = 0;         ///< Later copies of it in the same document.
   std::uint8_t echoes = 0;         ///< Copies in other documents.
   std::uint8_t since_heading = 0;  ///< 255 if that is far back, or there is none.
-  std::uint8_t speaker_words = 0;  ///< Those of a name that may be shown with it, beyond `words`.
+  std::uint8_t speaker_words = 0;  ///< In the name of whoever says it.
+  bool opens_turn = false;         ///< Then that name is among its words.
   bool opens_block = false;
   Punctuation punctuation;
+
+  /// The most words that it adds to a summary, where it may be shown with its speaker.
+  std::uint32_t shown_words() const { return opens_turn ? words : words + speaker_words; }
+  std::uint32_t spoken_words() const { return shown_words() - speaker_words; }
 };
 
 /// Any sentence or heading of a document, by its bytes.

@@ -46,9 +46,7 @@ Selection::Selection(const Corpus& corpus, const ExtractBudget& budget,
 
 std::size_t Selection::cost(std::size_t sentence) const {
   if (counts_sentences_) return 1;
-  if (!custom_cost_) {
-    return corpus_.sentences[sentence].words + corpus_.sentences[sentence].speaker_words;
-  }
+  if (!custom_cost_) return corpus_.sentences[sentence].shown_words();
   if (costs_[sentence] == SIZE_MAX) costs_[sentence] = custom_cost_(sentence);
   return costs_[sentence];
 }

@@ -100,6 +100,19 @@ TEST(Markup, SubtitlesKeepTheAuthorsWords) {
   }
 }
 
+TEST(Markup, PandocsFormatsKeepTheAuthorsWords) {
+  constexpr int rounds = 12;  // Each starts a process.
+  expect_the_authors_words(
+      Format::latex, "\\documentclass{article}\\begin{document}",
+      {"@", "%~%", "%--%", "\\emph{@}", "%\\textsuperscript{%}", "%\\textsubscript{%}", "$%^{%}$",
+       "$\\frac{%}{%}$", "%\\footnote{GONE}", "@\\\\@", "%\\,\\&\\,%", "@\\label{GONE}"},
+      {" ", ", ", "\n"}, "\\end{document}", rounds);
+  expect_the_authors_words(
+      Format::rst, "",
+      {"@", "%~%", "*@*", "``@``", "%\\ :sup:`%`", "%\\ :sub:`%`", "`@ <GONE>`__", "%*%*%"},
+      {" ", ", ", "\n"}, "\n\n.. GONE\n", rounds);
+}
+
 std::string markdown(const std::string& source) {
   return document::running_text(parse_document(source, Format::markdown));
 }

@@ -4,10 +4,12 @@
 
 #include <gmock/gmock.h>
 
+#include "check/facts/source_text.h"
 #include "document/conversation/thread.h"
 #include "document/document.h"
 #include "document/parts.h"
 #include "pith/extract.h"
+#include "summarize/passages.h"
 
 namespace pith {
 namespace {
@@ -104,6 +106,12 @@ TEST(Speech, WhoJoinsAndWhoReactsIsNoTurn) {
               ElementsAre("ana| hi", "ana| bye"));
   EXPECT_THAT(body("Ana  9:31 AM\nIt works\n:tada: 9\n\nAna  9:32 AM\nShip it\n"),
               ElementsAre("Ana| It works", "Ana| Ship it"));
+}
+
+TEST(Speech, WhatTheAppWritesIsNoMessage) {
+  EXPECT_THAT(body("00:01:02\tAna:\tReacted to \"hi\" with a smile\n"
+                   "00:01:09\tBo:\tReplying to \"hi\"\n\nhello\n"),
+              ElementsAre("Bo| hello"));
 }
 
 TEST(Speech, MarkdownAndHtmlHaveTurnsToo) {
@@ -282,6 +290,22 @@ TEST(Extract, AQuerySeesHeadingsAndSpeakers) {
 TEST(Extract, TakesOtherPartsOnlyIfThereIsNoBody) {
   EXPECT_EQ(extracted("Figure 1: The wall at low tide.\n\nIt sank.", "", 5), "It sank.");
   EXPECT_EQ(extracted("Figure 1: The wall at low tide.", "", 5), "Figure 1: The wall at low tide.");
+}
+
+TEST(Check, FindsEvidenceInLabelsAndOtherParts) {
+  const Document chat =
+      parse_document("By Kim Lee\n\n[09:02] Ana: The pump failed.\n[09:03] Ana: Oh.");
+  check::Dictionary dictionary("en");
+  const check::SourceText source(std::span(&chat, 1), dictionary);
+  ASSERT_EQ(source.size(), 3U);
+  EXPECT_EQ(source.sentence(0).text, "By Kim Lee");
+  EXPECT_EQ(source.sentence(1).text, "[09:02] Ana: The pump failed.");
+}
+
+TEST(Outline, GivesAModelTheSpeakerOfEachExcerpt) {
+  const summarizing::Outline outline({parse_document(
+      "Present: Ana, Bo\n\n[09:02] Ana: Hello. It leaks. It is old\n[09:03] Bo: Oh")});
+  EXPECT_EQ(outline.prose_of(outline.passages().subspan(1)), "Ana: It leaks. It is old. Bo: Oh.");
 }
 
 TEST(Document, RunningTextNamesSpeakersAndLeavesOutOtherParts) {

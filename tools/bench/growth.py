@@ -92,6 +92,11 @@ TEXTS = {
 DOCUMENTS = {
     "txt": {
         **runs("\f", "a\f", "a-\n", "> ", "- a\n", "1. A\n\n", "```a\n", "|a|\n", "\r", "\t"),
+        **runs("Ana: a,\n", "[09:02] <a> b\n", "0:03\nand\n", "From: a\nDate: b\n\nGo.\n\n", "To: a\n"),
+        **runs("A wrote:\n> b c\n", "a commented\n\n", "References\n\nA 2020\n\n", "Present\n\n"),
+        **runs("--\n", "Thanks,\nAna\n", before="Hi Bo,\n"),
+        "a long paragraph, then rules": joined(run_of("a\n", "Hi Bo,\n"), run_of("---\n\n")),
+        "many speakers": numbered("[09:02] w#: a\n"),
         "blanks between brackets": joined(run_of(" ", "A."), run_of(") ")),
     },
     "md": {
@@ -99,6 +104,7 @@ DOCUMENTS = {
             "[", "]([\n", "[ (](", "[a](b) ", "[a]\n", "*a ", "*a_ ", "`a``", "<", "<a ", "&amp;"
         ),
         **runs("> ", "* ", "- a\n", "a\n", "<p>\n\n", "![", "~a "),
+        **runs("~~a ", "<s>a", "1<sup>", "[^a]: b\n", "!!! a\n", "Ana: b\n", "> a b c\n\n"),
         "nested brackets": joined(run_of("["), run_of("]", after="\n\n[a]: b")),
         "deep list, then blank lines": joined(run_of("- ", after="a"), run_of("\n")),
         "link definitions": numbered("[#]: u\n", after="[0]"),
@@ -117,7 +123,10 @@ DOCUMENTS = {
         "unclosed bold": numbered("<p><b id=#>a"),
         "blanks, then breaks": joined(run_of(" ", "<p>"), run_of("a<br>")),
     },
-    "srt": runs("\n", "<", "a\n", "1\n", " \n", "&amp;\n", CUE + "- a\n", before=CUE + "Go.\n"),
+    "srt": runs(
+        *("\n", "<", "a\n", "1\n", " \n", "&amp;\n", CUE + "- a\n", CUE + "A: b\n", "<v a>b"),
+        before=CUE + "Go.\n",
+    ),
     "mbox": {
         **runs("\n", "a \n", "> a\n", ">", ">From a\n", "From a\n", before=MAIL),
         "messages": numbered(MAIL + "Go w#.\n\n"),

@@ -29,7 +29,7 @@ def has_fault(path: Path) -> bool:
     lines = [" ".join(line.split()) for line in text.splitlines()]
     sentences = pith(["extract", path, "--method", "lead", "--ratio", "1"], [])
     for sentence in sentences.splitlines():
-        for found in label.finditer(sentence):
+        for found in label.finditer(sentence.removeprefix(sentence.split(": ")[0] + ": ")):
             # In a chat, people write each other's names.
             if not any(found.group() in line for line in lines):
                 return True

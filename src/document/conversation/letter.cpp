@@ -35,8 +35,7 @@ bool is_sign_off(std::string_view line) {
 
 /// "Sent from my phone".
 bool names_the_app(std::string_view line) {
-  const std::size_t second_space = line.find(' ', line.find(' ') + 1);
-  return line.size() <= 80 && is_one_of(line.substr(0, second_space), named_list("app_lines")) &&
+  return line.size() <= 80 && starts_with_phrase(line, named_list("mail_app_lines")) &&
          line.find(". ") == npos;
 }
 
@@ -57,7 +56,9 @@ class Letter {
         first_name_(bare(sender.substr(0, sender.find_first_of(" @")))) {}
 
   void mark() {
-    while (take_notice(true) || take_notice(false)) {
+    for (const bool at_top : {true, false}) {
+      while (take_notice(at_top)) {
+      }
     }
     if (lines_.size() > 1 && lines_[0]->kind <= BlockKind::heading && opens_letter()) {
       mark(0, 1, Part::header);

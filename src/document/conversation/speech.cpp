@@ -8,6 +8,7 @@
 #include "document/document.h"
 #include "document/line_shape.h"
 #include "document/line_words.h"
+#include "text/named_lists.h"
 
 namespace pith::document {
 namespace {
@@ -159,6 +160,10 @@ class TurnWriter {
       return join(line);
     }
     open_turn();
+    if (style_.is_timed && !style_.is_recorded &&
+        starts_with_phrase(text_of(document_, line), named_list("chat_app_lines"))) {
+      line.part = Part::notice;
+    }
     line.kind = BlockKind::cue;
     line.turn = turn_;
     written_.push_back(line);
@@ -166,7 +171,7 @@ class TurnWriter {
 
   bool follows_words() const {
     return !written_.empty() && written_.back().turn == turn_ &&
-           written_.back().kind == BlockKind::cue;
+           written_.back().kind == BlockKind::cue && written_.back().part == Part::body;
   }
 
   /// Whether the waiting label only interrupts the last speaker.

@@ -19,7 +19,7 @@ bool is_boilerplate(const Sentence& sentence) {
 /// Fragments, small talk and boilerplate are a last resort, whatever their score.
 bool is_substantial(const MethodInput& input, std::size_t row) {
   const Sentence& sentence = input.corpus.sentences[row];
-  return sentence.words >= 6 && input.selection.vectors()[row].size() >= 4 &&
+  return sentence.spoken_words() >= 6 && input.selection.vectors()[row].size() >= 4 &&
          !is_boilerplate(sentence);
 }
 
