@@ -1,7 +1,10 @@
 #include "document/html/hints.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <string>
+#include <unordered_map>
+#include <utility>
 
 #include "base/ascii.h"
 #include "base/strings.h"
@@ -25,6 +28,44 @@ bool has_class(const GumboElement& element, std::string_view list) {
   return lists_any(list, attribute_of(element, "class"));
 }
 
+/// What a word in a class or an id can say, as bits.
+enum Meaning : std::uint16_t {
+  modifier = 1,
+  comments = 2,
+  clutter = 4,
+  links = 8,
+  byline = 16,
+  caption = 32,
+  note = 64,
+  references = 128,
+  tooltip = 256,
+};
+
+/// All that the words say. A page has thousands of them, so each is looked up only once.
+unsigned meanings_of(std::string_view words) {
+  static const auto table = [] {
+    std::unordered_map<std::string_view, unsigned> meanings;
+    for (auto [list, meaning] : {std::pair(named_list("html_modifier_words"), modifier),
+                                 {named_list("html_comment_words"), comments},
+                                 {named_list("html_clutter_words"), clutter},
+                                 {named_list("html_link_words"), links},
+                                 {named_list("html_byline_words"), byline},
+                                 {named_list("html_caption_words"), caption},
+                                 {named_list("html_note_words"), note},
+                                 {named_list("html_reference_words"), references},
+                                 {named_list("html_tooltip_words"), tooltip}}) {
+      while (!list.empty()) meanings[take_until(list, ' ')] |= meaning;
+    }
+    return meanings;
+  }();
+  unsigned meanings = 0;
+  while (!words.empty()) {
+    const auto found = table.find(take_until(words, ' '));
+    if (found != table.end()) meanings |= found->second;
+  }
+  return meanings;
+}
+
 /// "post footer links" for "postFooter_links". In a name such as "has-sidebar" or "tag-social",
 /// what follows the modifier does not say what the element is, and is left out.
 std::string words_in(std::string_view names) {
@@ -37,7 +78,7 @@ std::string words_in(std::string_view names) {
       }
       if (end == begin) continue;
       const std::string word = to_lower(name.substr(begin, end - begin));
-      if (is_listed(word, named_list("html_modifier_words"))) break;
+      if (meanings_of(word) == modifier) break;
       append_part(words, " ", word);
     }
   }
@@ -74,21 +115,17 @@ bool is_named_after_heading(const GumboElement& element, std::string_view id) {
   return title != nullptr && is_text(*title) && words_in(title->v.text.text) == words_in(id);
 }
 
-Part part_of(std::string_view tag, std::string_view role, std::string_view words) {
-  if (is_listed(role, "doc-bibliography doc-biblioentry") ||
-      lists_any(named_list("html_reference_words"), words)) {
+Part part_of(std::string_view tag, std::string_view role, unsigned meanings) {
+  if (is_listed(role, "doc-bibliography doc-biblioentry") || (meanings & references) != 0) {
     return Part::references;
   }
-  if (is_listed(role, "doc-footnote doc-endnote doc-endnotes") ||
-      lists_any(named_list("html_note_words"), words)) {
+  if (is_listed(role, "doc-footnote doc-endnote doc-endnotes") || (meanings & note) != 0) {
     return Part::note;
   }
-  if (is_listed(tag, "figcaption caption") || lists_any(named_list("html_caption_words"), words)) {
+  if (is_listed(tag, "figcaption caption") || (meanings & caption) != 0) {
     return Part::caption;
   }
-  return tag == "address" || tag == "time" || lists_any(named_list("html_byline_words"), words)
-             ? Part::header
-             : Part::body;
+  return tag == "address" || tag == "time" || (meanings & byline) != 0 ? Part::header : Part::body;
 }
 
 }  // namespace
@@ -129,9 +166,10 @@ bool is_inline_note(const GumboElement& element, std::string_view tag) {
   const std::string_view role = attribute_of(element, "role");
   if (is_listed(role, "tooltip note doc-footnote")) return true;
   const std::string words = words_in(attribute_of(element, "class"));
-  if (lists_any(named_list("html_note_words"), words)) return true;
+  const unsigned meanings = meanings_of(words);
+  if ((meanings & note) != 0) return true;
   // These names are also given to the words that carry a note.
-  if (!lists_any(named_list("html_tooltip_words"), words)) return false;
+  if ((meanings & tooltip) == 0) return false;
   const GumboNode* first = first_content(element);
   return lists_any("text content body inner", words) ||
          (first != nullptr && is_text(*first) && ends_sentence(trim(first->v.text.text)) &&
@@ -170,10 +208,11 @@ void read_hints(const GumboElement& element, std::string_view tag, bool in_artic
        is_named_after_heading(element, id))) {
     id = "";
   }
-  const std::string words = words_in(attribute_of(element, "class")) + ' ' + words_in(id);
+  const unsigned meanings =
+      meanings_of(words_in(attribute_of(element, "class"))) | meanings_of(words_in(id));
   const std::string_view role = attribute_of(element, "role");
-  if (tag != "article") region.part = part_of(tag, role, words);
-  if (lists_any(named_list("html_comment_words"), words)) {
+  if (tag != "article") region.part = part_of(tag, role, meanings);
+  if ((meanings & comments) != 0) {
     region.hint = Hint::comments;
   } else if (tag == "article") {
     region.hint = Hint::article;
@@ -181,9 +220,9 @@ void read_hints(const GumboElement& element, std::string_view tag, bool in_artic
                                            is_listed(role, named_list("html_clutter_roles")))) {
     region.hint = Hint::aside;
   } else if (tag == "form" || attribute_of(element, "aria-hidden") == "true" ||
-             lists_any(named_list("html_clutter_words"), words)) {
+             (meanings & clutter) != 0) {
     region.hint = Hint::clutter;
-  } else if (lists_any(named_list("html_link_words"), words) ||
+  } else if ((meanings & links) != 0 ||
              (!in_article && (tag == "header" || is_listed(id, named_list("html_header_ids"))))) {
     region.hint = Hint::links;
   }
