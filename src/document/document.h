@@ -15,7 +15,7 @@ inline std::string_view text_of(const Document& document, const Block& block) {
 
 /// Which blocks a summary draws on. It takes the first of these that gives it any sentence.
 enum class Reach : std::uint8_t { running_text, body, everything };
-constexpr std::array reaches = {Reach::running_text, Reach::body, Reach::everything};
+inline constexpr std::array reaches = {Reach::running_text, Reach::body, Reach::everything};
 
 inline bool is_within(const Block& block, Reach reach) {
   return block.is_running_text() || reach == Reach::everything ||

@@ -151,8 +151,11 @@ void join_hyphenated_words(Document& document, const std::vector<std::uint32_t>&
                                         spelling_elsewhere(word, counts) <= 0);
     const bool capitals = left.size() > 1 && to_lower(left.back()) != left.back() &&
                           right.size() > 1 && to_lower(right[1]) != right[1];
-    const bool drop = soft || (!word.left.empty() && (starts_in_lower_case(right) || capitals) &&
-                               !is_compound(word, counts, splits_syllables));
+    const bool drop =
+        soft ||
+        (!word.left.empty() &&
+         (starts_in_lower_case(right) || capitals || spelling_elsewhere(word, counts) < 0) &&
+         !is_compound(word, counts, splits_syllables));
     if (drop) std::fill(text.begin() + word.hyphen, text.begin() + line_end, ' ');
     // The first part moves down to meet the second, so that no later offset changes.
     const std::size_t moved_end = drop ? word.hyphen : line_end;

@@ -125,6 +125,13 @@ TEST(PdfLayout, ASuperscriptIsNotGluedToANumber) {
       ElementsAre("The basin holds 10^6 litres on 40 m² of land."));
 }
 
+TEST(PdfLayout, ANameThatIsBrokenBeforeACapitalIsJoined) {
+  EXPECT_THAT(
+      read({rows(11, 60, 700,
+                 {"SeaWall is a coating, and we painted blocks with Sea-", "Wall in May."})}),
+      ElementsAre("SeaWall is a coating, and we painted blocks with SeaWall in May."));
+}
+
 TEST(PdfLayout, ABibliographyNeedsNoHeading) {
   EXPECT_THAT(
       read({rows(10, 60, 700,

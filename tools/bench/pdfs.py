@@ -1,8 +1,8 @@
-"""Reading PDFs: pdfs summaries FOLDER, or pdfs direction FOLDER.
+"""Reading PDFs: pdfs summaries FOLDER, or pdfs direction FOLDER [--words FILE].
 
 `summaries` prints five key sentences of each PDF, to be read for fragments and bibliography
-entries. `direction` compares right-to-left text with plain pdftotext's. Where NAME.txt stands
-beside NAME.pdf, both are scored against that text."""
+entries. `direction` scores right-to-left text beside plain pdftotext's: against the NAME.txt that
+stands beside each NAME.pdf, or with --words by how many of its words are in that file."""
 
 import argparse
 import re
@@ -29,30 +29,39 @@ def runs_of(text: str, length: int) -> Counter[tuple[str, ...]]:
     return Counter(tuple(words[at : at + length]) for at in range(len(words) - length + 1))
 
 
-def compare_direction(paths: list[Path]) -> None:
+def compare_direction(paths: list[Path], word_list: Path | None) -> None:
+    known = runs_of(word_list.read_text(encoding="utf-8"), 1) if word_list else None
     found: Counter[tuple[str, str]] = Counter()
     wanted: Counter[tuple[str, str]] = Counter()
     for path, blocks in zip(paths, read_blocks(paths), strict=True):
         ours = "\n".join(block["text"] for block in blocks)
         plain = subprocess.check_output(["pdftotext", path, "-"]).decode(errors="replace")
-        source = path.with_suffix(".txt")
-        truth = source.read_text(encoding="utf-8") if source.exists() else plain
         for tool, text in (("pith", ours), ("pdftotext", plain)):
+            if known:
+                words = runs_of(text, 1)
+                found["known words", tool] += sum(words[word] for word in known)
+                wanted["known words", tool] += words.total()
+                continue
             for name, length in (("words", 1), ("pairs of words", 2)):
-                expected = runs_of(truth, length)
+                expected = runs_of(path.with_suffix(".txt").read_text(encoding="utf-8"), length)
                 found[name, tool] += (runs_of(text, length) & expected).total()
                 wanted[name, tool] += expected.total()
     for (name, tool), count in sorted(wanted.items()):
-        print(f"{name:<16}{tool:<11}{100 * found[name, tool] / count:5.1f}% of {count}")
+        right = found[name, tool]
+        print(f"{name:<16}{tool:<11}{right} of {count}, {100 * right / count:.1f}%")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=("summaries", "direction"))
     parser.add_argument("folder", type=Path)
+    parser.add_argument("--words", type=Path)
     arguments = parser.parse_args()
-    measure = print_summaries if arguments.measure == "summaries" else compare_direction
-    measure(sorted(arguments.folder.glob("*.pdf")))
+    paths = sorted(arguments.folder.glob("*.pdf"))
+    if arguments.measure == "summaries":
+        print_summaries(paths)
+    else:
+        compare_direction(paths, arguments.words)
 
 
 if __name__ == "__main__":
