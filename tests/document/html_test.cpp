@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "document/markup.h"
@@ -120,7 +121,7 @@ TEST(HtmlArticle, IsFoundWhateverItsWrapperIsCalled) {
                                     "div class=comments", "aside", "div class=author"}) {
     const std::string tag = wrapper.substr(0, wrapper.find(' '));
     EXPECT_THAT(
-        read("<main><p>Please wait.</p></main><" + wrapper + '>' + story() + "</" + tag + '>'),
+        read(fmt::format("<main><p>Please wait.</p></main><{}>{}</{}>", wrapper, story(), tag)),
         testing::IsSupersetOf({wall, survey, cost}))
         << wrapper;
   }
@@ -140,7 +141,7 @@ TEST(HtmlArticle, IsNotOutweighedByWhatStandsBesideIt) {
     other += "<p>A hospital has halved the wait for hip operations by opening at weekends.";
   for (const std::string wrapper : {"aside", "div class=sidebar", "div id=comments", "div hidden",
                                     "dialog", "div class=related"}) {
-    EXPECT_THAT(read("<div><h1>Sea wall</h1>" + story() + "</div><" + wrapper + '>' + other),
+    EXPECT_THAT(read(fmt::format("<div><h1>Sea wall</h1>{}</div><{}>{}", story(), wrapper, other)),
                 ElementsAre("1: Sea wall", wall, survey, cost))
         << wrapper;
   }
@@ -184,7 +185,8 @@ TEST(HtmlCharset, MeansWhatItMeansInABrowser) {
                                                          {"x-sjis", "\x87\x40", "①"},
                                                          {"logical", "\xE0", "א"}};
   for (const auto& [label, bytes, text] : cases) {
-    EXPECT_THAT(read_file("<meta charset=" + label + "><p>" + bytes), ElementsAre(text)) << label;
+    EXPECT_THAT(read_file(fmt::format("<meta charset={}><p>{}", label, bytes)), ElementsAre(text))
+        << label;
   }
 }
 
@@ -192,7 +194,7 @@ TEST(HtmlCharset, StrayBytesMatterOnlyWhereTheyAreRead) {
   for (const std::string stray :
        {"<script>'\xE9'</script>", "<!-- \xE9 -->", "<a title='\xE9'></a>"}) {
     for (const std::string label : {"utf-8", "iso-8859-1"}) {
-      EXPECT_THAT(read_file("<meta charset=" + label + '>' + stray + "<p>Café."),
+      EXPECT_THAT(read_file(fmt::format("<meta charset={}>{}<p>Café.", label, stray)),
                   ElementsAre("Café."));
     }
   }
