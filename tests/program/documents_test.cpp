@@ -1,6 +1,4 @@
 #include <fstream>
-#include <iterator>
-#include <set>
 #include <sstream>
 
 #include <fmt/format.h>
@@ -23,13 +21,10 @@ std::string with_single_spaces(const std::string& text) {
 }
 
 TEST(Documents, AreReadAsTheirAuthorsWroteThem) {
-  std::ifstream listed(source_path("tests/program/cases/to_do.txt"));
-  const std::set<std::string> to_do(std::istream_iterator<std::string>(listed), {});
   std::ifstream cases(source_path("tests/program/cases/documents.jsonl"));
   ASSERT_TRUE(cases.is_open());
   for (std::string line; std::getline(cases, line);) {
     const nlohmann::json given = nlohmann::json::parse(line);
-    if (to_do.contains(given["id"].get<std::string>())) continue;
     SCOPED_TRACE(given["id"].get<std::string>());
     const TemporaryFolder folder;
     for (const auto& file : given["files"].items()) {
