@@ -6,6 +6,7 @@
 #include <cstring>
 #include <limits>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "kernels/buffer.h"
@@ -38,13 +39,18 @@ namespace {
 #include "kernels/simd/sparse.h"
 #include "kernels/simd/product.h"
 #include "kernels/simd/rows.h"
+#include "kernels/simd/dropout.h"
 #include "kernels/simd/attention.h"
+#include "kernels/simd/block_product.h"
+#include "kernels/simd/gradients.h"
+#include "kernels/simd/attention_gradient.h"
 // clang-format on
 
 }  // namespace
 
-/// `byte_dot`: the processor has an instruction for the dot product of four bytes.
-InstructionSet loops(const char* name, bool byte_dot) {
+/// The processor has an instruction for the dot product of four bytes (`byte_dot`), or of two
+/// bfloat16 values (`pair_dot`).
+InstructionSet loops(const char* name, bool byte_dot, bool pair_dot = false) {
   return {.name = name,
           .panel_width = panel_width,
           .free_rows = lanes == 16 ? 8 : 4,
@@ -59,7 +65,19 @@ InstructionSet loops(const char* name, bool byte_dot) {
           .rotate = rotate,
           .log_softmax = log_softmax,
           .exponentiate = exponentiate,
-          .top_k = top_k};
+          .top_k = top_k,
+          .pair_dot = pair_dot,
+          .multiply_blocks = pair_dot ? multiply_blocks<true> : multiply_blocks<false>,
+          .pair_up = pair_up,
+          .multiply_sampled = multiply_sampled,
+          .drop = drop,
+          .activate = activate_row,
+          .activation_gradient = activation_gradient,
+          .norm_gradient = norm_gradient,
+          .attention_gradient = attention_gradient,
+          .cross_entropy = cross_entropy,
+          .sum_of_squares = sum_of_squares,
+          .adam_update = adam_update};
 }
 
 }  // namespace pith::kernels::HWY_NAMESPACE
@@ -74,7 +92,7 @@ std::vector<InstructionSet> detect() {
 #if HWY_ARCH_X86_64
   if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
       __builtin_cpu_supports("avx512bw")) {
-    sets.push_back(N_AVX3::loops("avx512", __builtin_cpu_supports("avx512vnni")));
+    sets.push_back(N_AVX3::loops("avx512", __builtin_cpu_supports("avx512vnni"), __builtin_cpu_supports("avx512bf16")));
   }
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
       __builtin_cpu_supports("bmi2")) {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "kernels/tasks.h"
+#include "kernels/training_tasks.h"
 
 namespace pith::kernels {
 
@@ -37,6 +37,25 @@ struct InstructionSet {
   float (*exponentiate)(float* scores, int size, float scale);
   /// Fills `best` with the highest finite scores, ties to the lower index, and returns how many.
   int (*top_k)(const float* scores, int size, std::span<Scored> best);
+
+  // The rest is for training. TrainingKernels says what each does.
+  /// Whether the processor multiplies bfloat16 values itself. If not, `pairs` only costs time.
+  bool pair_dot;
+  void (*multiply_blocks)(const BlockProductTask& task);
+  /// Rounds to bfloat16, and joins each two steps in one float. The layout stays as it was.
+  void (*pair_up)(const PackSource& source, int columns, int depth, Strided<float> pairs);
+  void (*multiply_sampled)(const float* row, Strided<const float> columns, int depth,
+                           const SparseRow& places, float* output);
+  void (*drop)(const float* row, int size, float rate, std::uint32_t key, const float* added,
+               float* output);
+  void (*activate)(Activation activation, const float* row, int size, float* output);
+  void (*activation_gradient)(Activation activation, const float* row, int size, float* gradient);
+  void (*norm_gradient)(const float* row, int size, const Norm& norm, float* gradient,
+                        float* weight_gradient);
+  void (*attention_gradient)(const AttentionGradientTask& task);
+  float (*cross_entropy)(float* logits, int size, int label, float smoothing, float weight);
+  float (*sum_of_squares)(const float* values, int size);
+  void (*adam_update)(const AdamStep& step, const AdamArrays& arrays, int size);
 };
 
 /// What this processor can run, best first.

@@ -2,23 +2,9 @@
 
 #include <algorithm>
 
+#include "kernels/sharing.h"
+
 namespace pith::kernels {
-namespace {
-
-Strided<const float> reading(const Rows& rows) {
-  return {rows.data(), rows.outerStride()};
-}
-
-Strided<float> writing(Rows& rows) {
-  return {rows.data(), rows.outerStride()};
-}
-
-/// Where the `part`th of `parts` even shares of `size` starts.
-int share_start(int size, std::size_t part, int parts) {
-  return static_cast<int>(size * part / parts);
-}
-
-}  // namespace
 
 std::size_t KeyValues::bytes(const Heads& heads) const {
   return heads.key_count() * (PackedMatrix{nullptr, format, tokens, heads.size}.bytes() +
@@ -37,22 +23,10 @@ PackedMatrix KeyValues::values(const Heads& heads, int head) const {
 Kernels::Kernels(ThreadPool& pool)
     : pool_(pool), loops_(instruction_set()), scratch_(pool.size()) {}
 
-template <typename Action>
-void Kernels::for_each_row(const Rows& rows, const Action& action) {
-  constexpr int values_worth_a_task = 8192;
-  const auto count = static_cast<int>(rows.rows());
-  const auto parts = static_cast<int>(
-      std::clamp<Eigen::Index>(rows.size() / values_worth_a_task, 1, 2 * pool_.size()));
-  pool_.run(parts, [&](std::size_t part, int thread) {
-    const int end = share_start(count, part + 1, parts);
-    for (int row = share_start(count, part, parts); row < end; ++row) action(row, thread);
-  });
-}
-
 Strided<const float> Kernels::quantize(const Rows& input, const PackedMatrix& weights) {
   Rows bytes = recoded_.shape(input.rows(), weights.steps());
   quantized_rows_.resize(std::max<std::size_t>(quantized_rows_.size(), input.rows()));
-  for_each_row(input, [&](int row, int thread) {
+  for_each_row(pool_, input, [&](int row, int thread) {
     loops_.quantize(input.row(row).data(), weights.input_scales(), weights.depth,
                     scratch_[thread].at_least<float>(round_up(weights.depth, column_group)),
                     reinterpret_cast<std::uint8_t*>(bytes.row(row).data()), quantized_rows_[row]);
@@ -65,7 +39,7 @@ const SparseRow* Kernels::compress(const Rows& input) {
   const auto room = static_cast<Eigen::Index>(round_up(size, column_group));
   Rows lists = recoded_.shape(input.rows(), 2 * room);
   sparse_rows_.resize(input.rows());
-  for_each_row(input, [&](int row, int) {
+  for_each_row(pool_, input, [&](int row, int) {
     float* values = lists.row(row).data();
     auto* steps = reinterpret_cast<std::int32_t*>(values + room);
     sparse_rows_[row] = {values, steps,
@@ -78,7 +52,7 @@ const SparseRow* Kernels::compress(const Rows& input) {
 
 void Kernels::look_up(const PackedMatrix& table, std::span<const int> indices, int first_column,
                       Rows output) {
-  for_each_row(output, [&](int row, int) {
+  for_each_row(pool_, output, [&](int row, int) {
     table.read_column(first_column + indices[row], output.row(row).data());
   });
 }
@@ -120,7 +94,7 @@ void Kernels::linear(const Rows& input, const PackedMatrix& weights, const Epilo
 }
 
 void Kernels::normalize(const Rows& input, const Norm& norm, Rows output) {
-  for_each_row(input, [&](int row, int) {
+  for_each_row(pool_, input, [&](int row, int) {
     loops_.normalize(input.row(row).data(), static_cast<int>(input.cols()), norm,
                      output.row(row).data());
   });
@@ -128,7 +102,7 @@ void Kernels::normalize(const Rows& input, const Norm& norm, Rows output) {
 
 void Kernels::rotate(Rows projected, const Heads& heads, const Rows& waves, const Norm& query_norm,
                      const Norm& key_norm) {
-  for_each_row(projected, [&](int row, int) {
+  for_each_row(pool_, projected, [&](int row, int) {
     float* head = projected.row(row).data();
     for (int index = 0; index < heads.count + heads.key_count(); ++index, head += heads.size) {
       const Norm& norm = index < heads.count ? query_norm : key_norm;
@@ -185,6 +159,8 @@ void Kernels::attend(const Rows& queries, const Heads& heads, std::span<const Se
         .joint_scores = options.prompt_scores.first != nullptr
                             ? options.prompt_scores.from(row, head)
                             : options.prompt_scores,
+        .dropout = options.dropout.from(row),
+        .first_head = head,
         .scratch = scratch_[thread].at_least<float>(
             tile_rows * (keys.padded_columns() + 2 * values.padded_columns())),
     });
@@ -195,7 +171,7 @@ void Kernels::attend_paths(const Rows& projected, const Heads& heads, std::span<
                            std::size_t offset, const AttentionOptions& options, Rows output) {
   // All keys and values are stored first, since a drafted token attends to other rows of the same
   // pass.
-  for_each_row(projected, [&](int row, int) {
+  for_each_row(pool_, projected, [&](int row, int) {
     std::copy_n(projected.row(row).data() + heads.width(), 2 * heads.key_width(),
                 paths[row].back() + offset);
   });

@@ -41,6 +41,7 @@ struct AttentionOptions {
   /// [rows x heads]. Given this room for scores, attend_paths() goes on from attend()'s output, so
   /// that the two make one softmax over a prompt and what was written after it.
   Strided<float> prompt_scores{};
+  Dropout dropout{};
 };
 
 /// The operations of a transformer, shared out over a pool's threads. A row's result has the same
@@ -72,17 +73,17 @@ class Kernels {
   void attend_paths(const Rows& projected, const Heads& heads, std::span<const Path> paths,
                     std::size_t offset, const AttentionOptions& options, Rows output);
 
- private:
-  /// Calls `action(row, thread)`, on several threads if the rows are worth it.
-  template <typename Action>
-  void for_each_row(const Rows& rows, const Action& action);
-  Strided<const float> quantize(const Rows& input, const PackedMatrix& weights);
-  /// Null if too few values are zero.
+  /// Lists the values that are not zero, until the next call; null if too few are zero.
   const SparseRow* compress(const Rows& input);
 
+ protected:
   ThreadPool& pool_;
   const InstructionSet& loops_;
   std::vector<Buffer> scratch_;  // One for each thread.
+
+ private:
+  Strided<const float> quantize(const Rows& input, const PackedMatrix& weights);
+
   Workspace recoded_;            // The input of a product, quantized or compressed.
   std::vector<SparseRow> sparse_rows_;
   std::vector<QuantizedRow> quantized_rows_;

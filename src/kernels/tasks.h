@@ -92,6 +92,28 @@ struct Heads {
   int key_width() const { return key_count() * size; }
 };
 
+/// Those of Wellons's "lowbias32" hash.
+constexpr std::uint32_t scramble_factors[] = {0x7FEB352D, 0x846CA68B};
+
+constexpr std::uint32_t scramble(std::uint32_t bits) {
+  bits = (bits ^ bits >> 16) * scramble_factors[0];
+  bits = (bits ^ bits >> 15) * scramble_factors[1];
+  return bits ^ bits >> 16;
+}
+
+/// Which values training drops. That depends on each row's own key, and not on its neighbours.
+struct Dropout {
+  float rate = 0;
+  const std::uint32_t* row_keys = nullptr;
+  /// Tells apart the places in the network that drop values of the same rows.
+  std::uint32_t site = 0;
+
+  Dropout from(int row) const { return {rate, rate > 0 ? row_keys + row : nullptr, site}; }
+  std::uint32_t key(int row, int head = 0) const {
+    return rate > 0 ? scramble(row_keys[row] ^ scramble(scramble(site) + head)) : 0;
+  }
+};
+
 /// Attention from some queries to one head of a document's keys.
 struct AttentionTask {
   /// Each row has `group` query heads side by side, and so has the output.
@@ -108,6 +130,9 @@ struct AttentionTask {
   Strided<float> output;
   /// Gets, for each row and head, the score of one key that weighs as much as all; null for none.
   Strided<float> joint_scores;
+  /// Of the weights. The task's first head has the number `first_head`.
+  Dropout dropout;
+  int first_head;
   /// tile_rows * (keys.padded_columns() + 2 * values.padded_columns()) floats.
   float* scratch;
 };

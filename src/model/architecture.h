@@ -45,6 +45,15 @@ struct Biases {
   bool feed_forward = false;
 };
 
+/// The share of values that training drops at each place.
+struct DropoutRates {
+  float embedding = 0;
+  float attention = 0;   ///< Of its weights.
+  float activation = 0;  ///< Inside the feed-forward block.
+  float residual = 0;    ///< Of each block's result.
+  float output = 0;
+};
+
 /// An encoder or a decoder.
 struct StackShape {
   int layers = 0;
@@ -73,6 +82,10 @@ struct StackShape {
   TensorNames names{};
   /// The layers' matrices are stored as [inputs x outputs].
   bool transposed = false;
+
+  DropoutRates dropout{};
+  /// Reading this token gives its embedding no gradient: PyTorch's padding_idx.
+  std::optional<int> fixed_token{};
 };
 
 /// What turns the decoder's output into logits. Names are whole, less ".weight" but for `bias`.

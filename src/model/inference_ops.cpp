@@ -9,9 +9,9 @@ using kernels::Merge;
 using kernels::Rows;
 using Value = InferenceOps::Value;
 
-Value InferenceOps::embed(ParameterId table, std::span<const int> tokens) {
-  const Rows x = residual_.shape(std::ssize(tokens), weights_.matrix(table).depth);
-  kernels_.look_up(weights_.matrix(table), tokens, 0, x);
+Value InferenceOps::embed(const Stack& stack, std::span<const int> tokens) {
+  const Rows x = residual_.shape(std::ssize(tokens), stack.shape.width);
+  kernels_.look_up(weights_.matrix(stack.embedding), tokens, 0, x);
   return x;
 }
 
@@ -55,7 +55,7 @@ Value InferenceOps::linear(Value x, const Linear& linear, Activation activation)
                  wide_.shape(x.view().rows(), weights_.matrix(linear.weight).columns));
 }
 
-Value InferenceOps::add_linear(Value sum, Value x, const Linear& linear, bool maybe_sparse) {
+Value InferenceOps::add_linear(Value sum, Value x, const Linear& linear, bool maybe_sparse, float /*dropout*/) {
   return product(x, linear, Activation::none, Merge::add, sum, maybe_sparse);
 }
 

@@ -34,8 +34,8 @@ class InferenceOps {
   InferenceOps(const PackedWeights& weights, kernels::Kernels& kernels)
       : weights_(weights), kernels_(kernels) {}
 
-  /// Each token's row of `table`, in the residual workspace.
-  Value embed(ParameterId table, std::span<const int> tokens);
+  /// Each token's row of the stack's embedding, in the residual workspace.
+  Value embed(const Stack& stack, std::span<const int> tokens);
   static Value scale(Value x, float factor);
   Value add_first_row(Value x, ParameterId table) const;
   /// Adds the stack's learned positions, or else sinusoids.
@@ -50,8 +50,8 @@ class InferenceOps {
   /// activation(x W' + b), in the wide workspace.
   Value linear(Value x, const Linear& linear,
                kernels::Activation activation = kernels::Activation::none);
-  /// sum + (x W' + b). `maybe_sparse` says that `x` may be mostly zero.
-  Value add_linear(Value sum, Value x, const Linear& linear, bool maybe_sparse);
+  /// sum + dropout(x W' + b). `maybe_sparse` says that a ReLU may have left `x` mostly zero.
+  Value add_linear(Value sum, Value x, const Linear& linear, bool maybe_sparse, float dropout);
   /// factor * (x W' + b), value by value.
   Value multiply_linear(Value factor, Value x, const Linear& linear);
 
@@ -61,6 +61,11 @@ class InferenceOps {
   Value gather(Value x, std::span<const int> rows);
   /// `x` itself, where linear() will not overwrite it.
   Value keep(Value x);
+
+  /// Only training drops values.
+  static Value dropout(Value x, float /*rate*/) { return x; }
+  /// Runs one layer. Training may run it again in the backward pass, and keep none of its values.
+  static Value layer(Value x, const auto& run) { return run(x); }
 
  private:
   kernels::Norm view_of(const Norm& norm) const;

@@ -30,7 +30,7 @@ class Network {
   Value encode(const TokenRows& rows, const auto& self) {
     const Stack& stack = parameters_.encoder;
     Value x = run_layers(stack, stack.layers.size(), rows, self, self);
-    x = normalize(x, stack.final_norm);
+    x = ops_.dropout(normalize(x, stack.final_norm), stack.shape.dropout.output);
     return parameters_.bridge.weight == absent ? x : ops_.keep(ops_.linear(x, parameters_.bridge));
   }
 
@@ -45,7 +45,8 @@ class Network {
                const auto& cross) {
     const Stack& stack = parameters_.decoder;
     const Value x = run_layers(stack, stack.layers.size(), rows, self, cross);
-    return normalize(ops_.gather(x, scored), stack.final_norm);
+    return ops_.dropout(normalize(ops_.gather(x, scored), stack.final_norm),
+                        stack.shape.dropout.output);
   }
 
   /// A decoder-only model's decode(), for rows of which only the keys and values are wanted. It
@@ -57,13 +58,18 @@ class Network {
   }
 
   /// [rows x vocabulary], from the decoder's last states.
-  Value token_logits(Value x) {
+  Value token_logits(const Value& x) {
+    return ops_.linear(head_input(x), parameters_.output_heads.front().output);
+  }
+
+  /// token_logits() up to its last product, which training fuses with the loss.
+  Value head_input(Value x) {
     const OutputHead& head = parameters_.output_heads.front();
     if (head.transform.weight != absent) {
       x = ops_.normalize(ops_.linear(x, head.transform, head.shape.transform_activation),
                          head.norm);
     }
-    return ops_.linear(ops_.scale(x, head.shape.scale), head.output);
+    return ops_.scale(x, head.shape.scale);
   }
 
   /// [rows x labels], from the decoder's last states.
@@ -74,28 +80,36 @@ class Network {
  private:
   Value embed(const Stack& stack, const TokenRows& rows) {
     const StackShape& shape = stack.shape;
-    Value x = ops_.scale(ops_.embed(stack.embedding, rows.tokens), shape.embedding_scale);
+    Value x = ops_.scale(ops_.embed(stack, rows.tokens), shape.embedding_scale);
     if (stack.token_types != absent) x = ops_.add_first_row(x, stack.token_types);
     if (!shape.names.positions.empty()) x = ops_.add_positions(x, stack, rows.positions);
     if (!shape.rotation.empty()) rotations_ = ops_.rotations(shape, rows.positions);
-    return normalize(x, stack.embedding_norm);
+    return ops_.dropout(normalize(x, stack.embedding_norm), shape.dropout.embedding);
   }
 
   Value run_layers(const Stack& stack, std::size_t count, const TokenRows& rows, const auto& self,
                    const auto& cross) {
-    const StackShape& shape = stack.shape;
     Value x = embed(stack, rows);
     for (std::size_t index = 0; index < count; ++index) {
-      const auto attention = [&](const Attention& block, const auto& attend) {
-        const Value attended = attend(project_heads(shape, block, x), index);
-        return end_block(shape, block.norm, ops_.add_linear(x, attended, block.output, false));
-      };
-      const Layer& layer = stack.layers[index];
-      x = attention(layer.self_attention, self);
-      if (layer.cross_attention) x = attention(*layer.cross_attention, cross);
-      x = feed_forward(shape, layer.feed_forward, x);
+      x = ops_.layer(x, [this, &stack, index, &self, &cross](const Value& input) {
+        return run_layer(stack, index, input, self, cross);
+      });
     }
     return x;
+  }
+
+  Value run_layer(const Stack& stack, std::size_t index, Value x, const auto& self,
+                  const auto& cross) {
+    const StackShape& shape = stack.shape;
+    const auto attention = [&](const Attention& block, const auto& attend) {
+      const Value attended = attend(project_heads(shape, block, x), index);
+      return end_block(shape, block.norm,
+                       ops_.add_linear(x, attended, block.output, false, shape.dropout.residual));
+    };
+    const Layer& layer = stack.layers[index];
+    x = attention(layer.self_attention, self);
+    if (layer.cross_attention) x = attention(*layer.cross_attention, cross);
+    return feed_forward(shape, layer.feed_forward, x);
   }
 
   Value project_heads(const StackShape& shape, const Attention& block, const Value& x) {
@@ -108,8 +122,9 @@ class Network {
     const Value input = begin_block(shape, block.norm, x);
     Value inner = ops_.linear(input, block.up, shape.activation);
     if (block.gate.weight != absent) inner = ops_.multiply_linear(inner, input, block.gate);
+    inner = ops_.dropout(inner, shape.dropout.activation);
     const bool maybe_sparse = shape.activation == kernels::Activation::relu;
-    return end_block(shape, block.norm, ops_.add_linear(x, inner, block.down, maybe_sparse));
+    return end_block(shape, block.norm, ops_.add_linear(x, inner, block.down, maybe_sparse, shape.dropout.residual));
   }
 
   // A block has one norm: before it, or after its result is added to the residual stream.

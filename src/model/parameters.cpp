@@ -54,6 +54,7 @@ class Layout {
       head.norm = norm(shape.transform_norm, model_.decoder, width);
     } else if (tensors_.has(shape.bias)) {  // BART's is a row, and older checkpoints lack it.
       head.output.bias = table(Role::bias, shape.bias, 1, model_.vocabulary);
+      parameters_.list[head.output.bias].fixed = true;
     }
     return head;
   }
@@ -77,6 +78,7 @@ class Layout {
     if (!names.positions.empty() && (!shape.sinusoids || tensors_.has(learned))) {
       const int rows = shape.max_positions.value_or(0) + shape.first_position_row;
       stack.positions = table(Role::positions, learned, rows, shape.width);
+      parameters_.list[stack.positions].fixed = shape.sinusoids;
     }
     if (shape.relative_positions) {
       stack.position_bias = table(Role::plain, weight_name(names.position_bias),
@@ -143,6 +145,7 @@ class Layout {
     }
     Parameter weight{role, {}, inputs, transposed_};
     Parameter bias{Role::bias, {}};
+    weight.fixed = bias.fixed = role == Role::plain;  // A classifier has no part in writing.
     for (const auto& [name, outputs] : stored) {
       checkpoint::Shape shape{std::uint64_t(outputs), std::uint64_t(inputs)};
       bias.slices.push_back({bias_name(name), outputs, {shape.front()}});

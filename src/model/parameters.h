@@ -40,6 +40,8 @@ struct Parameter {
   /// The family ties it to this earlier parameter, but the checkpoint stores both. As in
   /// transformers, the tie then holds only if their values are equal.
   ParameterId copy_of = absent;
+  /// Training leaves it as it is.
+  bool fixed = false;
 };
 
 struct Linear {

@@ -41,19 +41,18 @@ void fill_rotations(std::span<const int> positions, std::span<const float> angle
 }
 
 kernels::PositionBias BiasTable::covering(std::span<const int> positions, const Stack& stack,
-                                          const PackedWeights& weights, bool bidirectional) {
+                                          const float* learned, std::uint64_t version, bool bidirectional) {
   const auto& relative = stack.shape.relative_positions;
   const int needed = std::ranges::max(positions) + 1;
-  if (!relative || (needed <= reach_ && version_ == weights.version())) return centre_;
+  if (!relative || (needed <= reach_ && version_ == version)) return centre_;
 
-  version_ = weights.version();
+  version_ = version;
   reach_ = static_cast<int>(kernels::round_up(needed, 512));
   const int heads = stack.shape.heads.count;
   kernels::Rows bias = memory_.shape(heads, 2 * reach_);
-  const auto learned =
-      kernels::Matrix::Map(weights.values(stack.position_bias), relative->buckets, heads);
+  const auto buckets = kernels::Matrix::Map(learned, relative->buckets, heads);
   for (int offset = -reach_; offset < reach_; ++offset) {
-    bias.col(reach_ + offset) = learned.row(relative->bucket(offset, bidirectional));
+    bias.col(reach_ + offset) = buckets.row(relative->bucket(offset, bidirectional));
   }
   return centre_ = {bias.data() + reach_, bias.outerStride()};
 }

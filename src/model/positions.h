@@ -3,7 +3,7 @@
 #include <span>
 
 #include "kernels/kernels.h"
-#include "model/packed_weights.h"
+#include "model/parameters.h"
 
 namespace pith::model {
 
@@ -17,9 +17,10 @@ void fill_rotations(std::span<const int> positions, std::span<const float> angle
 /// A stack's position bias for every offset that has been needed so far.
 class BiasTable {
  public:
-  /// Null for a stack without relative positions.
+  /// Null for a stack without relative positions. `learned` is its [buckets x heads] parameter,
+  /// whose `version` changes when the values do.
   kernels::PositionBias covering(std::span<const int> positions, const Stack& stack,
-                                 const PackedWeights& weights, bool bidirectional);
+                                 const float* learned, std::uint64_t version, bool bidirectional);
 
  private:
   kernels::Workspace memory_;

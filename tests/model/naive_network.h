@@ -20,8 +20,8 @@ class NaiveOps {
 
   explicit NaiveOps(const Parameters& parameters) : parameters_(parameters) {}
 
-  Value embed(ParameterId table, std::span<const int> tokens) {
-    return gather(record(read(table)), tokens);
+  Value embed(const Stack& stack, std::span<const int> tokens) {
+    return gather(record(read(stack.embedding)), tokens);
   }
   Value scale(Value x, float factor) { return record(*x * factor); }
   Value add_first_row(Value x, ParameterId table) {
@@ -64,7 +64,7 @@ class NaiveOps {
     const Value product = add_bias(x->lazyProduct(read(linear.weight).transpose()), linear.bias);
     return record(product->unaryExpr([&](float value) { return activate(activation, value); }));
   }
-  Value add_linear(Value sum, Value x, const Linear& layer, bool /*maybe_sparse*/) {
+  Value add_linear(Value sum, Value x, const Linear& layer, bool /*maybe_sparse*/, float /*dropout*/) {
     return record(*sum + *linear(x, layer));
   }
   Value multiply_linear(Value factor, Value x, const Linear& layer) {
@@ -86,6 +86,8 @@ class NaiveOps {
                            [&](auto row, auto column) { return (*x)(rows[row], column); }));
   }
   static Value keep(Value x) { return x; }
+  static Value dropout(Value x, float /*rate*/) { return x; }
+  static Value layer(Value x, const auto& run) { return run(x); }
 
   /// Attention over a whole sequence. `keys_values` ends with [keys | values]. Self-attention has
   /// its stack's position bias.

@@ -51,6 +51,10 @@ void attend_tile(const AttentionTask& task, int first, int count) {
     const float* bias = task.bias != nullptr ? task.bias - row_of(query) : nullptr;
     // With any key at all, the total is 1 or more.
     totals[query] = std::max(weigh(scores[query], seen, task.scale, bias), 1.0F);
+    if (task.dropout.rate > 0) {
+      const std::uint32_t key = task.dropout.key(row_of(query), task.first_head + head_of(query));
+      drop(scores[query], seen, task.dropout.rate, key, nullptr, scores[query]);
+    }
     std::fill(scores[query] + seen, scores[query] + keys, 0.0F);
     if (!joint) continue;
     task.joint_scores[row_of(query)][head_of(query)] =

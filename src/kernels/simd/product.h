@@ -76,8 +76,8 @@ class Product {
   void multiply_sparse_rows(int column) const {
     for (int row = 0; row < task_.rows; ++row) {
       request_for_writing(task_.output.from(row, column), 1);
-      multiply_sparse(task_.sparse[row], weights_at(column, 0),
-                      std::ptrdiff_t{steps_} * panel_width, task_.scratch);
+      multiply_sparse<true>(task_.sparse[row], weights_at(column, 0),
+                      std::ptrdiff_t{steps_} * panel_width, false, task_.scratch);
       finish(row, column, task_.scratch);
     }
   }

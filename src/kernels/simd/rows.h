@@ -1,16 +1,27 @@
 // Operations on one row: norms, rotation, softmax and top-k.
 
-void normalize(const float* row, int size, const Norm& norm, float* output) {
+/// A norm subtracts the mean, and multiplies by the scale.
+struct RowMoments {
+  float mean, scale;
+};
+
+HWY_INLINE RowMoments moments_of(const float* row, int size, const Norm& norm) {
   const auto count = static_cast<float>(size);
   const auto add = [&](int at, Floats sum)
                        HWY_ATTR { return sum + keep_first(size - at, load(row + at)); };
-  const Floats mean = all(norm.bias != nullptr ? accumulate(size, add) / count : 0);
+  const float mean = norm.bias != nullptr ? accumulate(size, add) / count : 0;
   const float squares = accumulate(size, [&](int at, Floats sum) HWY_ATTR {
-    const Floats deviation = keep_first(size - at, load(row + at) - mean);
+    const Floats deviation = keep_first(size - at, load(row + at) - all(mean));
     return hn::MulAdd(deviation, deviation, sum);
   });
   // An overflow must not pass for a row of zeros, so it becomes NaN.
-  const Floats scale = all(1 / std::sqrt(squares / count + norm.epsilon) + 0 * squares);
+  return {mean, 1 / std::sqrt(squares / count + norm.epsilon) + 0 * squares};
+}
+
+void normalize(const float* row, int size, const Norm& norm, float* output) {
+  const RowMoments moments = moments_of(row, size, norm);
+  const Floats mean = all(moments.mean);
+  const Floats scale = all(moments.scale);
   for (int at = 0; at < size; at += lanes) {
     const Floats bias = norm.bias != nullptr ? load(norm.bias + at) : all(0);
     store_first(size - at,

@@ -14,15 +14,16 @@ int compress(const float* row, int size, float* values, std::int32_t* steps) {
   return count;
 }
 
-/// One row times a group of columns, whose panels lie `panel_size` values apart.
-template <typename Weight>
+/// One row times a group of columns, whose panels lie `panel_size` values apart. With
+/// `Streaming`, the next group follows in memory. With `resume`, it goes on from `result`.
+template <bool Streaming, typename Weight>
 HWY_NOINLINE void multiply_sparse(const SparseRow& row, const Weight* group,
-                                  std::ptrdiff_t panel_size, float* result) {
+                                  std::ptrdiff_t panel_size, bool resume, float* result) {
   constexpr int parts = column_group / lanes;
   constexpr int panels = column_group / panel_width;
   Floats sums[parts];
 #pragma GCC unroll 16
-  for (Floats& sum : sums) sum = all(0);
+  for (int part = 0; part < parts; ++part) sums[part] = resume ? load(result + part * lanes) : all(0);
   for (int index = 0; index < row.count; ++index) {
     const Weight* step = group + std::ptrdiff_t{row.steps[index]} * panel_width;
     const Floats value = all(row.values[index]);
@@ -31,7 +32,7 @@ HWY_NOINLINE void multiply_sparse(const SparseRow& row, const Weight* group,
       const int within = part % tile_vectors * lanes;
       const Weight* weights = step + part / tile_vectors * panel_size + within;
       // The next group will want the same steps.
-      if (within * sizeof(Weight) % 64 == 0)
+      if (Streaming && within * sizeof(Weight) % 64 == 0)
         __builtin_prefetch(weights + panels * panel_size, 0, 2);
       sums[part] = hn::MulAdd(value, load(weights), sums[part]);
     }

@@ -43,7 +43,8 @@ struct Tile {
   Prefetch prefetch = {};
 };
 
-template <typename Step, int Rows, bool Streaming>
+/// In a `Transposed` input, the rows are neighbours, and its stride leads from step to step.
+template <typename Step, int Rows, bool Streaming, bool Transposed = false>
 HWY_NOINLINE void multiply_rows(const Tile& tile) {
   using Vector = typename Step::Vector;
   using Weight = typename Step::Weight;
@@ -61,10 +62,11 @@ HWY_NOINLINE void multiply_rows(const Tile& tile) {
   const auto* panel = static_cast<const Weight*>(tile.weights);
   const auto* ahead = static_cast<const char*>(tile.prefetch.from);
   const std::ptrdiff_t ahead_stride = tile.prefetch.stride;
-  const std::ptrdiff_t stride = tile.input.stride;
-  const float* const end = tile.input.first + tile.steps;
+  const std::ptrdiff_t stride = Transposed ? 1 : tile.input.stride;
+  const std::ptrdiff_t advance = Transposed ? tile.input.stride : 1;
+  const float* const end = tile.input.first + tile.steps * advance;
 #pragma GCC unroll 2
-  for (const float* input = tile.input.first; input != end; ++input, panel += panel_width) {
+  for (const float* input = tile.input.first; input != end; input += advance, panel += panel_width) {
     if constexpr (Streaming) {
 #pragma GCC unroll 4
       for (int line = 0; line < step_bytes; line += 64) {
@@ -103,6 +105,14 @@ HWY_INLINE void multiply_tile(int rows, const Tile& tile) {
   }
   if (tile.prefetch.from == nullptr) return multiply_rows<Step, Rows, true>(tile);
   multiply_rows<Step, Rows, false>(tile);
+}
+
+template <typename Step, int Rows = tile_rows>
+HWY_INLINE void multiply_transposed_tile(int rows, const Tile& tile) {
+  if constexpr (Rows > 1) {
+    if (rows < Rows) return multiply_transposed_tile<Step, Rows - 1>(rows, tile);
+  }
+  multiply_rows<Step, Rows, false, true>(tile);
 }
 
 /// Calls `action` with a value of the type that a float format stores.

@@ -5,10 +5,13 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using FloatTag = hn::ScalableTag<float>;
 using IntTag = hn::RebindToSigned<FloatTag>;
+using WordTag = hn::RebindToUnsigned<FloatTag>;
 using Floats = hn::Vec<FloatTag>;
 using Ints = hn::Vec<IntTag>;
+using Words = hn::Vec<WordTag>;
 constexpr FloatTag floats;
 constexpr IntTag ints;
+constexpr WordTag words;
 constexpr int lanes = hn::MaxLanes(floats);
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
@@ -41,6 +44,14 @@ HWY_INLINE Floats keep_first(int count, Floats values, float filler = 0) {
   return hn::IfThenElse(hn::FirstN(floats, std::max(count, 0)), values, all(filler));
 }
 
+/// Reads no more than `count` values, and has zeros after them.
+HWY_INLINE Floats load_first(int count, const float* from) {
+  if (HWY_LIKELY(count >= lanes)) return load(from);
+  float spare[lanes] = {};
+  for (int lane = 0; lane < count % lanes; ++lane) spare[lane] = from[lane];
+  return load(spare);
+}
+
 /// Stores no more than `count` lanes.
 HWY_INLINE void store_first(int count, Floats values, float* to) {
   if (HWY_LIKELY(count >= lanes)) return store(values, to);
@@ -65,18 +76,21 @@ HWY_INLINE float add_halves(Tag tag, hn::Vec<Tag> values) {
   }
 }
 
-/// The sum of `term(at, sum)` steps over `size` values. It keeps 16 partial sums and folds them
-/// in halves, whatever the vector width. `term` must ignore the lanes past `size`.
-template <typename Term>
+/// The sum of `term(at, sum)` steps over `size` values. It keeps `Sums` partial sums and folds
+/// them in halves, whatever the vector width. `term` must ignore the lanes past `size`.
+template <int Sums = 16, typename Term>
 HWY_INLINE float accumulate(int size, const Term& term) {
-  constexpr int parts = 16 / lanes;
+  constexpr int parts = Sums / lanes;
   Floats sums[parts];
+#pragma GCC unroll 8
   for (Floats& sum : sums) sum = all(0);
-  for (int at = 0; at < size; at += 16) {
-#pragma GCC unroll 4
+  for (int at = 0; at < size; at += Sums) {
+#pragma GCC unroll 8
     for (int part = 0; part < parts; ++part) sums[part] = term(at + part * lanes, sums[part]);
   }
+#pragma GCC unroll 3
   for (int half = parts / 2; half > 0; half /= 2) {
+#pragma GCC unroll 4
     for (int part = 0; part < half; ++part) sums[part] = sums[part] + sums[part + half];
   }
   return add_halves(floats, sums[0]);
@@ -112,13 +126,20 @@ HWY_INLINE Floats times_sigmoid(Floats x, Floats gate) {
   return x * hn::IfThenElse(gate < all(0), small, all(1)) / (small + all(1));
 }
 
-/// x * Phi(x), with erfc from Abramowitz and Stegun 7.1.26 (error under 1.5e-7).
-HWY_INLINE Floats gelu(Floats x) {
+/// Phi(-|x|), with erfc from Abramowitz and Stegun 7.1.26 (error under 1.5e-7).
+HWY_INLINE Floats normal_tail(Floats x) {
   const Floats t = all(1) / hn::MulAdd(hn::Abs(x), all(0.3275911F * 0.70710678F), all(1));
   constexpr float half_erfc[] = {1.061405429F / 2, -1.453152027F / 2, 1.421413741F / 2,
                                  -0.284496736F / 2, 0.254829592F / 2};
-  const Floats tail = polynomial(t, half_erfc) * t * exp_of_negative(x * x * all(-0.5F));
-  return hn::NegMulAdd(hn::Abs(x), tail, hn::ZeroIfNegative(x));
+  return polynomial(t, half_erfc) * t * exp_of_negative(x * x * all(-0.5F));
+}
+
+constexpr float gelu_linear = 1.59576912F;
+constexpr float gelu_cubic = 0.0713548163F;
+
+/// 2u, since (1 + tanh(u)) / 2 = sigmoid(2u).
+HWY_INLINE Floats gelu_tanh_gate(Floats x) {
+  return x * hn::MulAdd(x * x, all(gelu_cubic), all(gelu_linear));
 }
 
 HWY_INLINE Floats activate(Activation activation, Floats x) {
@@ -127,10 +148,10 @@ HWY_INLINE Floats activate(Activation activation, Floats x) {
       break;
     case Activation::relu:
       return hn::ZeroIfNegative(x);
-    case Activation::gelu:
-      return gelu(x);
-    case Activation::gelu_tanh:  // (1 + tanh(u)) / 2 = sigmoid(2u)
-      return times_sigmoid(x, x * hn::MulAdd(x * x, all(0.0713548163F), all(1.59576912F)));
+    case Activation::gelu:  // x Phi(x)
+      return hn::NegMulAdd(hn::Abs(x), normal_tail(x), hn::ZeroIfNegative(x));
+    case Activation::gelu_tanh:
+      return times_sigmoid(x, gelu_tanh_gate(x));
     case Activation::silu:
       return times_sigmoid(x, x);
   }

@@ -21,6 +21,7 @@ constexpr TensorNames names{
 
 StackShape read_stack(const Config& config, const std::string& name) {
   const int width = config.size("d_model", most_width, 1024);
+  const float dropout = read_dropout(config, "dropout", 0.1);
   return {
       .layers = config.size(name + "_layers", most_layers, 12),
       .width = width,
@@ -35,6 +36,11 @@ StackShape read_stack(const Config& config, const std::string& name) {
       .first_position_row = 2,
       .root = "model." + name + ".",
       .names = names,
+      .dropout = {.embedding = dropout,
+                  .attention = read_dropout(config, "attention_dropout", 0),
+                  .activation = read_dropout(config, "activation_dropout", 0),
+                  .residual = dropout},
+      .fixed_token = config.find<int>("pad_token_id"),
   };
 }
 

@@ -1,5 +1,6 @@
 #include "model/families/families.h"
 
+#include <algorithm>
 #include <cmath>
 #include <string>
 
@@ -35,6 +36,11 @@ Activation activation_named(std::string_view name, const Config& config, std::st
 
 Activation read_activation(const Config& config, std::string_view key, const char* usual) {
   return activation_named(config.get<std::string>(key, usual), config, key);
+}
+
+float read_dropout(const Config& config, std::string_view key, double usual) {
+  // A rate that makes no sense must not keep a model from running.
+  return static_cast<float>(std::clamp(config.get(key, usual), 0.0, 0.99));
 }
 
 kernels::Heads scaled_heads(int count, int size) {

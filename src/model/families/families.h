@@ -43,6 +43,8 @@ kernels::Activation activation_named(std::string_view name, const Config& config
                                      std::string_view key);
 kernels::Activation read_activation(const Config& config, std::string_view key, const char* usual);
 
+float read_dropout(const Config& config, std::string_view key, double usual);
+
 /// Heads whose dot products are divided by the root of their size.
 kernels::Heads scaled_heads(int count, int size);
 /// As many as `key` says, which share out `width`.

@@ -31,6 +31,9 @@ Architecture gpt2(const Config& config) {
       .root = "transformer.",
       .names = names,
       .transposed = true,
+      .dropout = {.embedding = read_dropout(config, "embd_pdrop", 0.1),
+                  .attention = read_dropout(config, "attn_pdrop", 0.1),
+                  .residual = read_dropout(config, "resid_pdrop", 0.1)},
   };
   if (!config.get("scale_attn_weights", true)) decoder.heads.scale = 1;
   return {

@@ -24,6 +24,7 @@ constexpr TensorNames bert_names{
 Architecture bert(const Config& config) {
   config.allow_only("position_embedding_type", {"\"absolute\""});
   const int width = config.size("hidden_size", most_width, 768);
+  const float dropout = read_dropout(config, "hidden_dropout_prob", 0.1);
   const StackShape stack{
       .layers = config.size("num_hidden_layers", most_layers, 12),
       .width = width,
@@ -36,6 +37,10 @@ Architecture bert(const Config& config) {
       .max_positions = config.size("max_position_embeddings", most_entries, 512),
       .root = "bert.",
       .names = bert_names,
+      .dropout = {.embedding = dropout,
+                  .attention = read_dropout(config, "attention_probs_dropout_prob", 0.1),
+                  .residual = dropout},
+      .fixed_token = config.find<int>("pad_token_id"),
   };
   return {
       .vocabulary = config.size("vocab_size", most_entries, 30522),

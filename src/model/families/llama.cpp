@@ -104,6 +104,8 @@ Architecture read(const Config& config, const Defaults& usual, const Biases& bia
       .rotation = read_rotation(config, heads.size),
       .root = "model.",
       .names = names,
+      .dropout = {.attention = read_dropout(config, "attention_dropout", 0)},
+      .fixed_token = config.find<int>("pad_token_id"),
   };
   return {
       .vocabulary = config.size("vocab_size", most_entries, usual.vocabulary),

@@ -36,6 +36,7 @@ RelativePositions read_positions(const Config& config) {
 }
 
 Architecture read(const Config& config, const Defaults& usual) {
+  const float dropout = read_dropout(config, "dropout_rate", 0.1);
   StackShape encoder{
       .layers = config.size("num_layers", most_layers, usual.layers),
       .width = config.size("d_model", most_width, 512),
@@ -47,6 +48,7 @@ Architecture read(const Config& config, const Defaults& usual) {
       .relative_positions = read_positions(config),
       .root = "encoder.",
       .names = names,
+      .dropout = {dropout, dropout, dropout, dropout, dropout},
   };
   auto activation = config.get<std::string>("feed_forward_proj", usual.activation);
   if (activation.starts_with("gated-")) {
