@@ -8,6 +8,7 @@
 #include "pith/fit.h"
 #include "pith/hub.h"
 #include "pith/summarize.h"
+#include "pith/train.h"
 
 // Each result as the JSON object that the command line gives for it, on one line.
 
@@ -27,6 +28,7 @@ std::string to_json(const Assessment& assessment, const Model* model);
 
 /// The scores, without the weights.
 std::string to_json(const FitResult& result);
+std::string to_json(const TrainResult& result);
 
 std::string to_json(const hub::StoredModel& model);
 std::string to_json(const hub::Suggestion& model);

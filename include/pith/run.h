@@ -12,6 +12,7 @@
 #include "pith/listener.h"
 #include "pith/records.h"
 #include "pith/summarize.h"
+#include "pith/train.h"
 
 // Whole runs, from files to an output, as the subcommands make them. A record that fails is told to
 // the listener and counted, and the others go on. What stops a whole run throws an Error.
@@ -60,6 +61,11 @@ struct SummarizeRun {
   std::string examples{};  ///< Records to read SummarizeOptions::examples from.
 };
 
+struct TrainRun {
+  TrainOptions options{};
+  std::string dev{};  ///< Records to score the model on.
+};
+
 RunResult run_extract(const RunOptions& run, const ExtractRun& extract = {},
                       Listener& listener = Listener::none());
 RunResult run_summarize(const RunOptions& run, SummarizeRun summarize = {},
@@ -69,6 +75,9 @@ RunResult run_generate(const RunOptions& run, const ModelOptions& model,
 /// Writes the weights to the output. It throws if any record is broken.
 FitResult run_fit(const RunOptions& run, FitOptions options = {},
                   Listener& listener = Listener::none());
+/// The output's path is the model's folder. It throws if any record is broken.
+TrainResult run_train(const RunOptions& run, TrainRun train = {},
+                      Listener& listener = Listener::none());
 
 /// Writes to a file as a run does: whole, or not at all. An empty path is standard output.
 void write_output(const std::string& path, std::string_view bytes);

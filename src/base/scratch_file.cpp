@@ -11,10 +11,10 @@
 
 namespace pith {
 
-FileDescriptor make_scratch_file() {
+FileDescriptor make_scratch_file(const std::string& folder) {
+  const std::string place = folder.empty() ? environment_variable("TMPDIR", "/tmp") : folder;
   std::random_device random;
-  FileDescriptor file(fmt::format("{}/pith-{:08x}{:08x}", environment_variable("TMPDIR", "/tmp"),
-                                  random(), random()),
+  FileDescriptor file(fmt::format("{}/pith-{:08x}{:08x}", place, random(), random()),
                       O_RDWR | O_CREAT | O_EXCL, 0600);
   ::unlink(file.path().c_str());
   return file;

@@ -1,42 +1,12 @@
 #include "base/thread_pool.h"
 
-#include <algorithm>
 #include <chrono>
-#include <fstream>
-#include <string>
 #include <utility>
 
-#ifdef __linux__
-#include <sched.h>
-#endif
+#include "base/machine.h"
 
 namespace pith {
 namespace {
-
-/// Cores allowed by the files that hold a quota and its period; 0 for no limit.
-int quota_cores(const std::string& quota_file, const std::string& period_file) {
-  std::ifstream quota_stream(quota_file);
-  long quota = 0;
-  long period = 0;
-  if (!(quota_stream >> quota) || quota <= 0) return 0;
-  if (!(quota_stream >> period)) std::ifstream(period_file) >> period;
-  return period > 0 ? static_cast<int>((quota + period - 1) / period) : 0;
-}
-
-int limit_by_cgroups(int cores) {
-  const auto apply = [&cores](int quota) { cores = quota > 0 ? std::min(cores, quota) : cores; };
-  apply(quota_cores("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "/sys/fs/cgroup/cpu/cpu.cfs_period_us"));
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    if (!line.starts_with("0::/")) continue;
-    // In version 2, any ancestor's quota binds too.
-    for (std::string group = line.substr(3) + "/"; !group.empty();) {
-      group.resize(group.rfind('/'));
-      apply(quota_cores("/sys/fs/cgroup" + group + "/cpu.max", ""));
-    }
-  }
-  return cores;
-}
 
 /// Returns once `value` differs from `old`. It yields while it spins, so that the wait costs
 /// little when another process wants the core.
@@ -56,16 +26,6 @@ void await_change(const std::atomic<std::int32_t>& value, std::int32_t old) {
 }
 
 }  // namespace
-
-int available_threads() {
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-    return limit_by_cgroups(CPU_COUNT(&allowed));
-  }
-#endif
-  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
-}
 
 ThreadPool::ThreadPool(int threads) : size_(threads > 0 ? threads : available_threads()) {}
 

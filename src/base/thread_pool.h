@@ -10,9 +10,6 @@
 
 namespace pith {
 
-/// The cores that this process may use, given its affinity and its container's quota.
-int available_threads();
-
 /// Threads that spin briefly between jobs and then sleep. A job never waits for a thread that
 /// has taken no task, so a pool stays fast beside other processes. One caller at a time.
 class ThreadPool {

@@ -29,7 +29,7 @@ bool is_vocabulary(const std::string& name) {
 /// GPT-2's layers store their matrices as inputs x outputs. PEFT too goes by the kind of layer, and
 /// overrules its own fan_in_fan_out.
 bool is_stored_transposed(const std::string& module) {
-  return ends_with_any(module, {".c_attn", ".c_proj", ".c_fc"});
+  return ends_with_any(module, {".c_attn", ".q_attn", ".c_proj", ".c_fc"});
 }
 
 Error misfit(const StoredTensor& tensor, std::string_view name, std::string_view problem) {

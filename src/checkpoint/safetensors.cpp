@@ -84,4 +84,36 @@ TensorTable read_safetensors(const FileDescriptor& file) {
   return tensors;
 }
 
+std::string_view bytes_of(std::span<const float> values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
+}
+
+TensorToWrite copied_from(const Tensors& tensors, const std::string& name, const Shape& shape) {
+  return {name, shape, [&tensors, name, shape](std::vector<float>& scratch) {
+            scratch.resize(count_values(shape));
+            tensors.read(name, shape, scratch.data());
+            return bytes_of(scratch);
+          }};
+}
+
+void write_safetensors(const std::filesystem::path& path, std::span<const TensorToWrite> tensors) {
+  json entries{{"__metadata__", {{"format", "pt"}}}};  // transformers 4 insists on it.
+  std::uint64_t begin = 0;
+  for (const TensorToWrite& tensor : tensors) {
+    const std::uint64_t end = begin + count_values(tensor.shape) * (tensor.type == "U8" ? 1 : 4);
+    entries[tensor.name] = {
+        {"dtype", tensor.type}, {"shape", tensor.shape}, {"data_offsets", {begin, end}}};
+    begin = end;
+  }
+  std::string header = entries.dump();
+  header.append(7 - (header.size() + 7) % 8, ' ');
+  const auto length = std::bit_cast<std::array<char, 8>>(std::uint64_t{header.size()});
+  AtomicFile file(path);
+  file.write({length.data(), length.size()});
+  file.write(header);
+  std::vector<float> scratch;
+  for (const TensorToWrite& tensor : tensors) file.write(tensor.bytes(scratch));
+  file.commit();
+}
+
 }  // namespace pith::checkpoint

@@ -15,6 +15,12 @@ void MemoryTensors::set(const std::string& name, const Shape& shape, std::vector
   ++version_;
 }
 
+std::map<std::string, Shape> MemoryTensors::shapes() const {
+  std::map<std::string, Shape> shapes;
+  for (const auto& [name, tensor] : tensors_) shapes[name] = tensor.first;
+  return shapes;
+}
+
 void MemoryTensors::require(std::string_view name, const Shape& shape) const {
   const auto found = tensors_.find(name);
   if (found == tensors_.end() || found->second.first != shape) {

@@ -29,6 +29,8 @@ class MemoryTensors : public Tensors {
   /// Adds or replaces a tensor.
   void set(const std::string& name, const Shape& shape, std::vector<float> values);
 
+  std::map<std::string, Shape> shapes() const;
+
   bool has(std::string_view name) const override { return tensors_.contains(name); }
   void require(std::string_view name, const Shape& shape) const override;
   void read(std::string_view name, const Shape& shape, float* values) const override;

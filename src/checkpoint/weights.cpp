@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 
+#include "base/ascii.h"
 #include "checkpoint/json.h"
 #include "checkpoint/safetensors.h"
 #include "checkpoint/torch_file.h"
@@ -73,6 +74,17 @@ const TensorTable::value_type* Weights::find(std::string_view name) const {
     found = tensors_.find(name.substr(base.size()));
   }
   return found == tensors_.end() ? nullptr : &*found;
+}
+
+std::map<std::string, Shape> Weights::others_than(const std::set<std::string>& names) const {
+  std::map<std::string, Shape> others;
+  for (const auto& [name, tensor] : tensors_) {
+    if (is_listed(tensor.type, "F32 F16 BF16")) others[name] = tensor.shape;
+  }
+  for (const std::string& name : names) {
+    if (const auto* entry = find(name)) others.erase(entry->first);
+  }
+  return others;
 }
 
 void Weights::require(std::string_view name, const Shape& shape) const {

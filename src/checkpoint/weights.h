@@ -2,6 +2,7 @@
 
 #include <list>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -22,6 +23,9 @@ class Weights : public Tensors {
   void require(std::string_view name, const Shape& shape) const override;
   /// A value that is not finite is an error.
   void read(std::string_view name, const Shape& shape, float* values) const override;
+
+  /// The float tensors that none of `names` stands for.
+  std::map<std::string, Shape> others_than(const std::set<std::string>& names) const;
 
   /// The size of the vocabulary, if an adapter brings an embedding of its own.
   std::optional<std::uint64_t> adapted_vocabulary() const {

@@ -18,6 +18,15 @@ constexpr int saved_default_length = 20;
 struct Checkpoint {
   explicit Checkpoint(hub::ModelFiles& files, const tokenizer::Languages& languages = {});
 
+  /// The longest input: `asked` if the model can read that much, or else what it was trained on.
+  /// What a decoder-only model writes must fit in the window too.
+  std::size_t window(std::optional<int> asked) const;
+  /// How many start and end tokens frame an input.
+  std::size_t frame_size() const { return tokenizer->frame({}).size(); }
+  /// Throws if the tokenizer gave a token that the model lacks.
+  void require_embeddings(std::span<const tokenizer::Token> tokens) const;
+
+  std::string name;
   checkpoint::Config config;
   model::Architecture architecture;
   /// generation_config.json, or without that file config.json over its "decoder" section. The two

@@ -11,9 +11,6 @@
 namespace pith {
 namespace {
 
-/// Attention's time grows with the square of an input's length, though its memory does not.
-constexpr int longest_input = 65536;
-
 bool is_private(const std::filesystem::path& path) {
   using std::filesystem::perms;
   return (std::filesystem::status(path).permissions() & perms::others_read) == perms::none;
@@ -55,22 +52,6 @@ Engine::Engine(const ModelOptions& options)
       runner(weights, pool),
       scheduler(runner, pool) {}
 
-std::size_t Engine::window(std::optional<int> asked) const {
-  const model::Architecture& shape = checkpoint.architecture;
-  const auto least = static_cast<int>(frame_size()) + 1;
-  const int most = std::min(shape.reader().max_positions.value_or(longest_input), longest_input);
-  if (!asked) {
-    const std::size_t trained =
-        shape.window ? *shape.window : checkpoint.tokenizer->window().value_or(512);
-    return std::min<std::size_t>(std::max<std::size_t>(trained, least), most);
-  }
-  if (*asked < least || *asked > most) {
-    throw Error(fmt::format("{} cannot read {} tokens at once", files.name(), *asked),
-                fmt::format("`max_input_tokens` must be from {} to {}", least, most));
-  }
-  return *asked;
-}
-
 void Engine::submit(Request request) {
   const tokenizer::Tokenizer& tokenizer = *checkpoint.tokenizer;
   const auto kept = request.ids.first(std::min(request.ids.size(), request.window));
@@ -78,19 +59,14 @@ void Engine::submit(Request request) {
                                             ? std::vector(kept.begin(), kept.end())
                                             : tokenizer.frame(request.ids, request.window);
   if (input.empty()) throw Error("the tokenizer leaves nothing of the prompt");
-  for (const tokenizer::Token token : input) {
-    if (token >= checkpoint.architecture.vocabulary) {
-      throw Error(fmt::format("the text holds token {}, but {} has embeddings for only {} tokens",
-                              token, files.name(), checkpoint.architecture.vocabulary));
-    }
-  }
+  checkpoint.require_embeddings(input);
   std::shared_ptr<const decode::Settings> own;
   if (request.settings->continues_input) {
     own = std::make_shared<decode::Settings>(settings_for_prompt(
         *request.settings, input, checkpoint.architecture.decoder.max_positions.value_or(0)));
   }
   const decode::Settings& settings = own ? *own : *request.settings;
-  const std::size_t offered = request.ids.size() + (request.framed ? 0 : frame_size());
+  const std::size_t offered = request.ids.size() + (request.framed ? 0 : checkpoint.frame_size());
   Generation generation{
       .sequences = {},
       .input_tokens = static_cast<int>(input.size()),

@@ -33,11 +33,6 @@ struct Request {
 struct Engine {
   explicit Engine(const ModelOptions& options);
 
-  /// The longest input: `asked` if the model can read that much, or else what it was trained on.
-  /// What a decoder-only model writes must fit in the window too.
-  std::size_t window(std::optional<int> asked) const;
-  /// How many start and end tokens frame an input.
-  std::size_t frame_size() const { return checkpoint.tokenizer->frame({}).size(); }
   void submit(Request request);
 
   Precision precision;

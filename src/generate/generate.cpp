@@ -39,7 +39,7 @@ std::vector<Token> encode_within(const Engine& engine, std::string_view text, st
   const auto encode = [&](std::string_view part) {
     std::vector<Token> ids =
         engine.checkpoint.tokenizer->encode(part, tokenizer::SpecialText::token);
-    const std::size_t length = ids.size() + engine.frame_size();
+    const std::size_t length = ids.size() + engine.checkpoint.frame_size();
     if (length <= window) return ids;
     throw Error(fmt::format("the input has {}{} tokens, and the model reads {}",
                             part.size() < text.size() ? "over " : "", length, window),
@@ -60,7 +60,7 @@ void generate(Model& model, const Batch<Prompt, Generation>& batch,
     return std::make_shared<const decode::Settings>(resolve_settings(engine.checkpoint, decoding));
   };
   const auto usual_settings = resolved(options.decoding);
-  const std::size_t window = engine.window(options.max_input_tokens);
+  const std::size_t window = engine.checkpoint.window(options.max_input_tokens);
 
   const auto start = [&](Prompt prompt, Answer<Generation>& answer) {
     if (prompt.text.find_first_not_of(" \t\r\n\f\v") == std::string::npos) {

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "base/check_range.h"
+
 namespace pith {
 namespace {
 
@@ -16,13 +18,6 @@ constexpr int most_sequences = 1024;
 constexpr int most_new_tokens = 65536;
 constexpr double least_top_p = 1e-9;
 constexpr int usual_top_k = 50;
-
-template <typename Number>
-void check_range(std::string_view name, std::optional<Number> value, Number least, Number most) {
-  if (!value || (*value >= least && *value <= most)) return;
-  throw Error(fmt::format("{} is out of range", *value),
-              fmt::format("`{}` must be from {} to {}", name, least, most));
-}
 
 bool asks_for_sampling(const DecodingOptions& options) {
   return options.do_sample.value_or(options.temperature || options.top_k || options.top_p);

@@ -92,7 +92,8 @@ std::vector<InstructionSet> detect() {
 #if HWY_ARCH_X86_64
   if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
       __builtin_cpu_supports("avx512bw")) {
-    sets.push_back(N_AVX3::loops("avx512", __builtin_cpu_supports("avx512vnni"), __builtin_cpu_supports("avx512bf16")));
+    sets.push_back(N_AVX3::loops("avx512", __builtin_cpu_supports("avx512vnni"),
+                                 __builtin_cpu_supports("avx512bf16")));
   }
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
       __builtin_cpu_supports("bmi2")) {

@@ -84,7 +84,7 @@ class Kernels {
  private:
   Strided<const float> quantize(const Rows& input, const PackedMatrix& weights);
 
-  Workspace recoded_;            // The input of a product, quantized or compressed.
+  Workspace recoded_;  // The input of a product, quantized or compressed.
   std::vector<SparseRow> sparse_rows_;
   std::vector<QuantizedRow> quantized_rows_;
 };

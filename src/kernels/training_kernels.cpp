@@ -60,7 +60,8 @@ const SparseRow* TrainingKernels::transpose(const SparseRow* lists, int rows, in
 
 PackSource TrainingKernels::pair_up(const Factor& left) {
   const int pairs = divide_up(left.columns, 2);
-  Rows paired = left.is_transposed ? pairs_.shape(pairs, left.rows) : pairs_.shape(left.rows, pairs);
+  Rows paired =
+      left.is_transposed ? pairs_.shape(pairs, left.rows) : pairs_.shape(left.rows, pairs);
   const PackSource source = as_left(left);
   for_each_row(pool_, paired, [&](int row, int) {
     const Strided<float> to = writing(paired).from(row);
@@ -193,7 +194,8 @@ void TrainingKernels::norm_gradient(const Rows& input, int size, const Norm& nor
   const Rows sums =
       sum_over_rows(static_cast<int>(input.rows()), 2 * size, [&](int row, auto& partial) {
         for (int column = 0; column < input.cols(); column += size) {
-          if (bias_gradient != nullptr) partial.tail(size) += gradient.row(row).segment(column, size);
+          if (bias_gradient != nullptr)
+            partial.tail(size) += gradient.row(row).segment(column, size);
           loops_.norm_gradient(input.row(row).data() + column, size, norm, &gradient(row, column),
                                partial.data());
         }
@@ -232,9 +234,9 @@ void TrainingKernels::attention_gradient(const Rows& queries, const Rows& keys_v
         .heads = heads,
         .causal = options.causal,
         .bias = options.bias.first != nullptr ? options.bias[head] : nullptr,
-        .bias_gradient =
-            learns_bias ? writing(bias_sums)[static_cast<std::ptrdiff_t>(index)] + bias_sums.cols() / 2
-                        : nullptr,
+        .bias_gradient = learns_bias ? writing(bias_sums)[static_cast<std::ptrdiff_t>(index)] +
+                                           bias_sums.cols() / 2
+                                     : nullptr,
         .dropout = options.dropout.from(span.first_query),
         .first_head = head,
         .scratch = nullptr,

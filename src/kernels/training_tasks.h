@@ -59,9 +59,9 @@ struct AttentionGradientTask {
 struct AdamStep {
   float gradient_scale;  ///< What clipping leaves.
   float beta1, beta2, epsilon;
-  float step_size;       ///< The learning rate, over the first moment's bias correction.
-  float root_scale;      ///< 1 over the root of the second moment's bias correction.
-  float decay;           ///< What weight decay leaves.
+  float step_size;   ///< The learning rate, over the first moment's bias correction.
+  float root_scale;  ///< 1 over the root of the second moment's bias correction.
+  float decay;       ///< What weight decay leaves.
 };
 
 struct AdamArrays {

@@ -55,7 +55,8 @@ Value InferenceOps::linear(Value x, const Linear& linear, Activation activation)
                  wide_.shape(x.view().rows(), weights_.matrix(linear.weight).columns));
 }
 
-Value InferenceOps::add_linear(Value sum, Value x, const Linear& linear, bool maybe_sparse, float /*dropout*/) {
+Value InferenceOps::add_linear(Value sum, Value x, const Linear& linear, bool maybe_sparse,
+                               float /*dropout*/) {
   return product(x, linear, Activation::none, Merge::add, sum, maybe_sparse);
 }
 

@@ -124,7 +124,8 @@ class Network {
     if (block.gate.weight != absent) inner = ops_.multiply_linear(inner, input, block.gate);
     inner = ops_.dropout(inner, shape.dropout.activation);
     const bool maybe_sparse = shape.activation == kernels::Activation::relu;
-    return end_block(shape, block.norm, ops_.add_linear(x, inner, block.down, maybe_sparse, shape.dropout.residual));
+    return end_block(shape, block.norm,
+                     ops_.add_linear(x, inner, block.down, maybe_sparse, shape.dropout.residual));
   }
 
   // A block has one norm: before it, or after its result is added to the residual stream.

@@ -41,7 +41,8 @@ void fill_rotations(std::span<const int> positions, std::span<const float> angle
 }
 
 kernels::PositionBias BiasTable::covering(std::span<const int> positions, const Stack& stack,
-                                          const float* learned, std::uint64_t version, bool bidirectional) {
+                                          const float* learned, std::uint64_t version,
+                                          bool bidirectional) {
   const auto& relative = stack.shape.relative_positions;
   const int needed = std::ranges::max(positions) + 1;
   if (!relative || (needed <= reach_ && version_ == version)) return centre_;

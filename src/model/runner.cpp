@@ -107,8 +107,9 @@ void Runner::run_encoder() {
     segment.keys_values.data = std::exchange(next, next + segment.keys_values.bytes(heads));
   }
 
-  const kernels::AttentionOptions options{
-      encoder_bias_.covering(plan_.positions, parameters_.encoder, weights_.values(parameters_.encoder.position_bias), weights_.version(), true)};
+  const kernels::AttentionOptions options{encoder_bias_.covering(
+      plan_.positions, parameters_.encoder, weights_.values(parameters_.encoder.position_bias),
+      weights_.version(), true)};
   const auto self = [&](Value projected, std::size_t /*layer*/) {
     kernels_.store_keys_values(keys_values_of(projected, heads), heads, plan_.segments);
     return attend(projected, heads, options);
@@ -142,8 +143,9 @@ Runner::Value Runner::run_decoder(std::span<const decode::Query> queries) {
   plan_.list_queries(model_, queries);
   spare_buffers_.clear();  // No document came to take them.
 
-  kernels::AttentionOptions options{
-      decoder_bias_.covering(plan_.positions, parameters_.decoder, weights_.values(parameters_.decoder.position_bias), weights_.version(), false)};
+  kernels::AttentionOptions options{decoder_bias_.covering(
+      plan_.positions, parameters_.decoder, weights_.values(parameters_.decoder.position_bias),
+      weights_.version(), false)};
   if (model_.decoder_only()) {
     kernels::Rows scores = prompt_scores_.shape(std::ssize(plan_.tokens), heads.count);
     options.prompt_scores = {scores.data(), scores.outerStride()};

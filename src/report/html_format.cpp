@@ -28,6 +28,7 @@ svg text { fill: var(--muted); font-size: 12px; }
 .zero { stroke: var(--muted); }
 .ink { fill: currentColor; }
 .ink.plain, .ink.strong { color: var(--accent); }
+.curve { fill: none; stroke: currentColor; stroke-width: 1.8; stroke-linejoin: round; }
 .range { stroke: currentColor; stroke-width: 9; opacity: .35; }
 article { margin-top: 1rem; break-inside: avoid; }
 article h3 { display: flex; flex-wrap: wrap; gap: 0 1rem; justify-content: space-between; overflow-wrap: anywhere; }
@@ -92,6 +93,7 @@ std::string plots_of(const Report& report) {
   for (const Histogram& plot : report.histograms) {
     if (!plot.values.empty()) add(plot);
   }
+  for (const LinePlot& plot : report.line_plots) add(plot);
   return fmt::format("<section class=\"plots\">{}</section>\n", html);
 }
 

@@ -1,5 +1,7 @@
 #include "report/numbers.h"
 
+#include <cmath>
+
 #include <fmt/format.h>
 
 namespace pith::report {
@@ -11,6 +13,13 @@ std::string with_commas(std::size_t count) {
 
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
+std::string duration(double seconds) {
+  const long long whole = std::llround(std::ceil(seconds));
+  if (whole < 100) return fmt::format("{} s", whole);
+  if (whole < 6000) return fmt::format("{} min", (whole + 30) / 60);
+  return fmt::format("{} h {} min", whole / 3600, whole % 3600 / 60);
 }
 
 std::string p_value(double p) {

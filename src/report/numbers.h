@@ -14,6 +14,9 @@ std::string with_commas(std::size_t count);
 /// "1 row", "11,490 rows"
 std::string counted(std::size_t count, std::string_view noun);
 
+/// "45 s", "12 min", "2 h 5 min"
+std::string duration(double seconds);
+
 /// "0.031", or "<0.001"
 std::string p_value(double p);
 

@@ -63,6 +63,16 @@ std::string bottom_ticks(const Axis& axis, double top, double bottom) {
   return svg;
 }
 
+std::string left_ticks(const Axis& axis, double left, const auto& text_of) {
+  std::string svg;
+  for (int index = 0; index <= axis.steps(); ++index) {
+    const double y = axis.place(axis.tick(index));
+    svg += line("grid", left, y, width - right_margin, y) +
+           label("end", left - 8, y + 4, text_of(axis.tick(index)));
+  }
+  return svg;
+}
+
 std::string picture(std::string_view title, double height, std::string_view content) {
   return fmt::format(R"(<svg viewBox="0 0 {} {}" role="img" aria-label="{}">{}</svg>)", width,
                      height, escape_markup(title), content);
@@ -126,11 +136,7 @@ std::string as_svg(const Histogram& plot) {
 
   const Axis up(0, std::ranges::max(counts), bottom, 8, 1);
   std::string svg = bottom_ticks(across, bottom, bottom);
-  for (int index = 0; index <= up.steps(); ++index) {
-    const double y = up.place(up.tick(index));
-    svg += line("grid", left, y, width - right_margin, y) +
-           label("end", left - 8, y + 4, with_commas(std::lround(up.tick(index))));
-  }
+  svg += left_ticks(up, left, [](double count) { return with_commas(std::lround(count)); });
   for (std::size_t bin = 0; bin < counts.size(); ++bin) {
     if (counts[bin] == 0) continue;
     const double from = across.tick(1.0 * bin / bins_a_step);
@@ -141,6 +147,39 @@ std::string as_svg(const Histogram& plot) {
         class_of(from < 0 ? plot.below : plot.above), across.place(from) + 0.5, top,
         across.place(to) - across.place(from) - 1, bottom - top, from, to,
         counted(counts[bin], "row"));
+  }
+  return picture(plot.title, bottom + axis_height, svg);
+}
+
+std::string as_svg(const LinePlot& plot) {
+  constexpr double left = 64;
+  constexpr double bottom = 196;
+  std::vector<LinePlot::Point> all;
+  for (const auto& series : plot.series)
+    all.insert(all.end(), series.points.begin(), series.points.end());
+  if (all.empty()) return {};
+  const auto [lowest, highest] = std::ranges::minmax(all, {}, &LinePlot::Point::y);
+  const Axis across(0, std::ranges::max(all, {}, &LinePlot::Point::x).x, left, width - right_margin,
+                    1);
+  const Axis up(lowest.y, highest.y, bottom, 28);
+  std::string svg = bottom_ticks(across, bottom, bottom) +
+                    left_ticks(up, left, [](double value) { return fmt::format("{:g}", value); });
+  double legend = left;
+  for (const auto& [name, points, dotted] : plot.series) {
+    std::string path;
+    std::string marks;
+    for (const auto& [x, y] : points) {
+      path += fmt::format("{:.1f},{:.1f} ", across.place(x), up.place(y));
+      if (!dotted) continue;
+      marks += fmt::format(
+          R"(<circle cx="{:.1f}" cy="{:.1f}" r="3"><title>{:g}: {:.4g}</title></circle>)",
+          across.place(x), up.place(y), x, y);
+    }
+    svg += fmt::format(R"(<g class="ink {}"><polyline class="curve" points="{}"/>{}{}</g>{})",
+                       dotted ? "good" : "plain", path, marks,
+                       line("curve", legend, 8, legend + 18, 8),
+                       label("start", legend + 24, 12, name));
+    legend += 44 + 7.0 * name.size();
   }
   return picture(plot.title, bottom + axis_height, svg);
 }

@@ -10,6 +10,7 @@ namespace pith::report {
 
 std::string as_svg(const IntervalPlot& plot);
 std::string as_svg(const Histogram& plot);
+std::string as_svg(const LinePlot& plot);
 
 /// "good" or "bad", which are classes of the page, or else "plain" or "strong".
 const char* class_of(Tone tone);

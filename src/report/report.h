@@ -95,6 +95,19 @@ struct Histogram {
   Tone above = Tone::plain;
 };
 
+struct LinePlot {
+  struct Point {
+    double x, y;
+  };
+  struct Series {
+    std::string name;
+    std::vector<Point> points{};
+    bool dotted = false;  ///< Each point is marked, and the line has the second colour.
+  };
+  std::string title;
+  std::vector<Series> series{};
+};
+
 struct Report {
   std::string title;
   std::string subtitle{};
@@ -105,6 +118,7 @@ struct Report {
   std::vector<std::string> facts{};
   std::vector<IntervalPlot> interval_plots{};
   std::vector<Histogram> histograms{};
+  std::vector<LinePlot> line_plots{};
   std::string examples_title{};
   Passage legend{};  ///< What the highlights mean.
   std::vector<Example> examples{};

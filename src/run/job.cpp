@@ -6,6 +6,7 @@
 #include "base/ascii.h"
 #include "base/failure.h"
 #include "base/limits.h"
+#include "base/machine.h"
 #include "base/thread_pool.h"
 #include "json/writer.h"
 #include "records/format.h"

@@ -2,23 +2,35 @@
 
 namespace pith::run {
 
-std::vector<FitExample> read_pairs(RecordReader& reader, const std::string& refusal,
-                                   Listener& listener) {
-  std::vector<FitExample> examples;
-  bool is_sound = true;
+bool take_pair(RecordReader& reader, const std::function<void(const Record&)>& take,
+               const std::string& refusal, Listener& listener) {
+  // A wrong field name is the same fault in each of a million records.
+  constexpr int most_faults = 20;
+  int faults = 0;
   while (const std::optional<Record> record = reader.next()) {
     try {
       if (!record->error() && record->kind() != Record::Kind::fields) {
         throw Error("found plain text; expected records with a document and a summary")
             .at(record->place());
       }
-      examples.push_back({record->documents(), record->texts(FieldRole::reference)});
+      take(*record);
+      if (faults == 0) return true;
     } catch (const Error& error) {
       listener.error(listener.describe(error));
-      is_sound = false;
+      if (++faults == most_faults) throw Error(refusal + ", and the rest was not read");
     }
   }
-  if (!is_sound) throw Error(refusal);
+  if (faults > 0) throw Error(refusal);
+  return false;
+}
+
+std::vector<FitExample> read_pairs(RecordReader& reader, const std::string& refusal,
+                                   Listener& listener) {
+  std::vector<FitExample> examples;
+  const auto take = [&](const Record& record) {
+    examples.push_back({record.documents(), record.texts(FieldRole::reference)});
+  };
+  while (take_pair(reader, take, refusal, listener)) continue;
   return examples;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <string>
 #include <vector>
 
 #include "pith/fit.h"
@@ -8,8 +10,13 @@
 
 namespace pith::run {
 
-/// Each record's documents and references. Every broken record is reported, and then it throws
-/// `refusal`.
+/// Calls `take` with the next record that has fields, and says whether there was one. If a record
+/// is broken, or `take` refuses it, the rest are read too and their faults are reported. Then it
+/// throws `refusal`.
+bool take_pair(RecordReader& reader, const std::function<void(const Record&)>& take,
+               const std::string& refusal, Listener& listener);
+
+/// Each record's documents and references, read in that way.
 std::vector<FitExample> read_pairs(RecordReader& reader, const std::string& refusal,
                                    Listener& listener);
 

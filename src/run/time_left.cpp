@@ -7,18 +7,9 @@
 #include <fmt/format.h>
 
 #include "records/compression.h"
+#include "report/numbers.h"
 
 namespace pith::run {
-namespace {
-
-std::string duration(double seconds) {
-  const long long whole = std::llround(std::ceil(seconds));
-  if (whole < 100) return fmt::format("{} s", whole);
-  if (whole < 6000) return fmt::format("{} min", (whole + 30) / 60);
-  return fmt::format("{} h {} min", whole / 3600, whole % 3600 / 60);
-}
-
-}  // namespace
 
 TimeLeft::TimeLeft(const std::vector<std::string>& files, Listener& listener)
     : listener_(listener) {
@@ -46,7 +37,7 @@ void TimeLeft::show(double done) {
       static_cast<double>(total_bytes_ - passed_over_) / static_cast<double>(read_bytes_ + 1);
   const double share = std::min(done / (static_cast<double>(items_) * std::max(unread, 1.0)), 1.0);
   const double elapsed = std::chrono::duration<double>(now - start_).count();
-  const std::string left = duration(elapsed * (1 - share) / share);
+  const std::string left = report::duration(elapsed * (1 - share) / share);
   if (total_bytes_ == 0 && items_ > 1) {
     listener_.progress(fmt::format("summarizing: {:.0f} of {} read so far, about {} left for those",
                                    std::floor(done), items_, left));

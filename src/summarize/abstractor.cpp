@@ -21,7 +21,7 @@ decode::Settings settings_of(const Checkpoint& checkpoint, DecodingOptions optio
       !options.top_k && !options.top_p) {
     options.do_sample = false;
   }
-  return resolve_settings(checkpoint, options, summarization_config(checkpoint.config));
+  return resolve_settings(checkpoint, options, summarization_config(checkpoint));
 }
 
 /// Refuses a run of three tokens that the model has written already. Unlike no_repeat_ngram_size,
@@ -58,7 +58,8 @@ Abstractor::Abstractor(const Abstractor& batch, const SummarizeOptions& options)
 
 void Abstractor::divide_window() {
   settings_ = settings_of(engine_.checkpoint, options_.decoding);
-  window_ = engine_.window(options_.max_input_tokens);
+  const std::optional<int> asked = options_.max_input_tokens;
+  window_ = engine_.checkpoint.window(!asked && tuning() ? tuning()->max_input_tokens : asked);
   // Under a limit below the checkpoint's minimum, no summary could end by itself.
   if (!options_.decoding.min_new_tokens && settings_.min_new_tokens >= settings_.max_new_tokens) {
     settings_.min_new_tokens = settings_.max_new_tokens / 2;
@@ -88,7 +89,7 @@ std::size_t Abstractor::settle_decoder_only() {
   settings_.end_tokens.insert(settings_.end_tokens.end(), ends.begin(), ends.end());
   // The checkpoint's lengths are for any text that it may write, and count the prompt.
   settings_.max_length = settings_.min_length = std::nullopt;
-  if (!asked.max_new_tokens && !asked.min_new_tokens) {
+  if (!asked.max_new_tokens && !asked.min_new_tokens && !tuning()) {
     const bool until_line_end = !is_chat() && !ends.empty();
     const std::size_t usual = until_line_end ? 100 : 256;
     const std::size_t wanted = is_chat() ? std::max(usual, 2 * options_.words) : usual;
@@ -99,7 +100,7 @@ std::size_t Abstractor::settle_decoder_only() {
   const auto kept = static_cast<std::size_t>(settings_.max_new_tokens);
   // Reading takes time that grows with the square of the length, and small models lose the thread.
   constexpr std::size_t longest_prompt = 4096;
-  if (!options_.max_input_tokens) window_ = std::min(window_, longest_prompt + kept);
+  if (!options_.max_input_tokens && !tuning()) window_ = std::min(window_, longest_prompt + kept);
   return kept;
 }
 
@@ -117,6 +118,7 @@ std::vector<std::size_t> Abstractor::examples_for(std::span<const Document> docu
 }
 
 std::size_t Abstractor::usual_words() const {
+  if (tuning()) return tuning()->usual_words;
   // On news, t5-small has a minimum of 29 tokens and writes 42 words; bart-large-cnn, 55 and 52.
   const int words =
       is_chat() ? 60
@@ -166,7 +168,7 @@ std::shared_ptr<Reply> Abstractor::submit(Excerpt excerpt) {
   }
   // A plain language model that is decoded greedily loops in most summaries.
   if (prompter_.style() == Style::continuation && !options_.suffix && !settings.sample &&
-      !options_.decoding.no_repeat_ngram_size) {
+      !options_.decoding.no_repeat_ngram_size && !tuning()) {
     settings.filter = without_loops(std::move(settings.filter));
   }
   const auto dropped = static_cast<int>(framed ? ids.size() - read.size() : 0);

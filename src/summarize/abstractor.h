@@ -48,6 +48,8 @@ class Abstractor {
   const decode::Settings& settings() const { return settings_; }
   /// Whether the model can be told the length and the query.
   bool is_chat() const { return prompter_.style() == Prompter::Style::chat; }
+  /// How the model was trained, if that was by pith.
+  const std::optional<Tuning>& tuning() const { return prompter_.tuning(); }
   /// How many tokens of text fit beside the rest of the prompt, and what the model writes.
   std::size_t room() const { return room_; }
   Ids encode(const std::string& text) const { return prompter_.encode(text); }
@@ -72,7 +74,7 @@ class Abstractor {
   Engine& engine_;
   const SummarizeOptions& options_;
   Submit submit_;
-  Prompter prompter_{engine_, options_};
+  Prompter prompter_{engine_.checkpoint, options_};
   decode::Settings settings_;
   std::size_t window_ = 0;
   std::size_t affixes_ = encode("").size();

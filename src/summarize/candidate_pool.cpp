@@ -31,6 +31,11 @@ std::vector<Candidate> candidates_of(Manuscript& manuscript, Reply& reply) {
   for (Sequence& sequence : generation.sequences) {
     const bool cut = sequence.finish_reason == FinishReason::length;
     std::string text = abstractor.engine().checkpoint.tokenizer->readable(sequence.text);
+    if (abstractor.tuning()) {
+      // It learned the user's own style, which no rule for news should judge.
+      candidates.push_back({std::move(sequence), written_sentences(text, cut)});
+      continue;
+    }
     if (abstractor.is_chat()) text = substance_of(text, cut);
     std::vector<std::string> sentences = tidy_sentences(text, cut);
     if (!examples.empty()) sentences = drop_borrowed(sentences, reply.excerpt.text, examples);

@@ -9,6 +9,7 @@
 
 #include "base/ascii.h"
 #include "document/document.h"
+#include "summarize/prompt/tuning.h"
 #include "text/code_points.h"
 #include "text/language.h"
 
@@ -48,6 +49,8 @@ bool can_read(const Engine& engine, const std::string& sample, std::string_view 
   const tokenizer::Tokenizer& tokenizer = *engine.checkpoint.tokenizer;
   const auto ids = tokenizer.encode(sample, tokenizer::SpecialText::text);
   if (std::ranges::count(ids, tokenizer.unknown()) * 20 > std::ssize(ids)) return false;
+  if (const auto tuning = Tuning::of(engine.checkpoint); tuning && tuning->language == language)
+    return true;
   // A few words of an unknown language may be English after all.
   if (language.empty() && sample.size() < 100) return true;
   if (!language.empty() && knows_only_english(engine)) return false;
@@ -70,6 +73,7 @@ bool knows_only_english(const Engine& engine) {
   constexpr int english_pieces = 50'265;
   constexpr tokenizer::Token first_word = 5;
   const Checkpoint& checkpoint = engine.checkpoint;
+  if (const auto tuning = Tuning::of(checkpoint); tuning && tuning->language != "en") return false;
   return checkpoint.config.get<std::string>("model_type", "") == "bart" &&
          checkpoint.architecture.vocabulary <= english_pieces &&
          checkpoint.tokenizer->encode(" the", tokenizer::SpecialText::text) ==

@@ -2,12 +2,11 @@
 
 #include <cmath>
 #include <complex>
-#include <deque>
 #include <limits>
-#include <random>
 
 #include <gmock/gmock.h>
 
+#include "kernels/matrices.h"
 #include "support/support.h"
 
 namespace pith::kernels {
@@ -15,19 +14,8 @@ namespace {
 
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
-class KernelsTest : public testing::Test {
+class KernelsTest : public MatrixTest {
  protected:
-  Matrix random(Eigen::Index rows, Eigen::Index columns) {
-    return Matrix::NullaryExpr(rows, columns, [&] { return normal_(engine_); });
-  }
-
-  /// A copy in a workspace whose padding is NaN, so that no kernel can lean on it.
-  Rows rows_of(const Matrix& values) {
-    Rows rows = workspaces_.emplace_back().shape(values.rows(), values.cols());
-    std::fill_n(rows.data(), rows.rows() * rows.outerStride(), std::nanf(""));
-    return rows = values;
-  }
-
   PackedMatrix packed(const Matrix& weights, Format format) {
     PackedMatrix matrix{nullptr, format, int(weights.rows()), int(weights.cols())};
     std::byte* memory = buffers_.emplace_back(matrix.bytes()).data();
@@ -53,19 +41,8 @@ class KernelsTest : public testing::Test {
   Kernels kernels{pool};
 
  private:
-  std::mt19937 engine_{7};
-  std::normal_distribution<float> normal_;
-  std::deque<Workspace> workspaces_;
   std::vector<Buffer> buffers_;
 };
-
-float error(const Matrix& found, const Matrix& expected) {
-  return (found - expected).norm() / expected.norm();
-}
-
-Matrix times_transposed(const Matrix& left, const Matrix& right) {
-  return left.lazyProduct(right.transpose());
-}
 
 /// Makes each row of `cache` a slot, and each token follow the one before.
 std::vector<Path> chain(Rows cache, std::vector<float*>& slots) {
@@ -75,14 +52,6 @@ std::vector<Path> chain(Rows cache, std::vector<float*>& slots) {
     paths[token] = Path(slots).first(token + 1);
   }
   return paths;
-}
-
-Matrix softmax(Matrix scores) {
-  for (auto row : scores.rowwise()) {
-    row = (row.array() - row.maxCoeff()).exp();
-    row /= row.sum();
-  }
-  return scores;
 }
 
 TEST_F(KernelsTest, ProductsEqualEigensInEveryFormatAndShape) {

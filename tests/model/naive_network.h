@@ -64,7 +64,8 @@ class NaiveOps {
     const Value product = add_bias(x->lazyProduct(read(linear.weight).transpose()), linear.bias);
     return record(product->unaryExpr([&](float value) { return activate(activation, value); }));
   }
-  Value add_linear(Value sum, Value x, const Linear& layer, bool /*maybe_sparse*/, float /*dropout*/) {
+  Value add_linear(Value sum, Value x, const Linear& layer, bool /*maybe_sparse*/,
+                   float /*dropout*/) {
     return record(*sum + *linear(x, layer));
   }
   Value multiply_linear(Value factor, Value x, const Linear& layer) {

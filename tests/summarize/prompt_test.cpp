@@ -35,7 +35,7 @@ std::vector<Document> documents_of(const std::string& text) {
 
 /// The prompt for `text`, without its special tokens.
 std::string prompt_of(Model& model, const SummarizeOptions& options, const Brief& brief = {}) {
-  const Prompter prompter(model.engine(), options);
+  const Prompter prompter(model.engine().checkpoint, options);
   return model.engine().checkpoint.tokenizer->decode(
       prompter.prompt(prompter.encode("Snow fell."), brief));
 }
@@ -44,7 +44,7 @@ TEST(Prompt, AChatModelGetsTheInstructionFirstInItsOwnFormat) {
   for (const char* name : {"smollm2", "qwen3", "llama3"}) {
     Model model = test::TinyModel(name).load();
     const SummarizeOptions options{.query = "the buses", .instruction = "Write for a child"};
-    const Prompter prompter(model.engine(), options);
+    const Prompter prompter(model.engine().checkpoint, options);
     const auto prompt = prompter.prompt(prompter.encode("Snow fell."), {.words = 40});
     const auto format = tokenizer::ChatFormat::of(*model.engine().checkpoint.tokenizer).value();
     const std::string request = "Write for a child. Focus on this: the buses. Use about 40 words.";
@@ -74,7 +74,7 @@ TEST(Prompt, AVocabularyLikeLlama2sGetsNoStraySpaceMark) {
   Model model = files.load();
   const auto expect = [&](const SummarizeOptions& options, const Brief& brief,
                           const std::string& text) {
-    const Prompter prompter(model.engine(), options);
+    const Prompter prompter(model.engine().checkpoint, options);
     EXPECT_EQ(prompter.prompt(prompter.encode("Snow fell."), brief),
               model.engine().checkpoint.tokenizer->encode(text, tokenizer::SpecialText::text));
   };
@@ -84,7 +84,7 @@ TEST(Prompt, AVocabularyLikeLlama2sGetsNoStraySpaceMark) {
   expect({.examples = pairs}, {.examples = {0}},
          pairs[0].document + "\nTL;DR: Team wins cup.\n\nSnow fell.\nTL;DR:");
   const SummarizeOptions plain;
-  EXPECT_THAT(Prompter(model.engine(), plain).end_tokens(), ElementsAre(13));  // <0x0A>
+  EXPECT_THAT(Prompter(model.engine().checkpoint, plain).end_tokens(), ElementsAre(13));  // <0x0A>
 }
 
 TEST(Prompt, AnInstructionIsT5sPrefixAndAnErrorForOtherModels) {
@@ -116,7 +116,8 @@ TEST(Prompt, PromptAndSummaryShareTheWindowUnderEveryPolicy) {
     test::ScriptedModel scripted(name);
     scripted.script = [](const std::string&, int) { return "Crews and ploughs fought the snow."; };
     Model& model = scripted.model;
-    const int window = static_cast<int>(std::min<std::size_t>(model.engine().window({}), 400));
+    const int window =
+        static_cast<int>(std::min<std::size_t>(model.engine().checkpoint.window({}), 400));
     for (const LongText policy : {LongText::select, LongText::chunk, LongText::truncate}) {
       const Summary summary = scripted.summarize(text, {{.max_new_tokens = 8}, {}, window, policy});
       EXPECT_THAT(summary.text, HasSubstr("fought the snow"));

@@ -28,8 +28,8 @@ Examples:
 )";
 
 constexpr std::array subcommands = {summarize_command, extract_command, fit_command,
-                                    rouge_command,     check_command,   generate_command,
-                                    models_command};
+                                    train_command,     rouge_command,   check_command,
+                                    generate_command,  models_command};
 
 /// pith's own options each print something, and take no command.
 Command program_of(Console& console) {

@@ -49,7 +49,7 @@ class ModelEntailment : public Entailment {
 
   std::optional<Tokens> input_of(const Pair& pair) const {
     const tokenizer::Tokenizer& tokenizer = *engine_.checkpoint.tokenizer;
-    const std::size_t window = engine_.window({});
+    const std::size_t window = engine_.checkpoint.window({});
     const Tokens tail = readout_->after_premise(pair.hypothesis);
     const Tokens own = encode(pair.hypothesis);
     const std::size_t unspelled = std::count(own.begin(), own.end(), tokenizer.unknown());
@@ -57,7 +57,7 @@ class ModelEntailment : public Entailment {
     if (tail.size() > window * 3 / 4 || unspelled * 5 > own.size()) return std::nullopt;
 
     Tokens ids = encode(pair.premise);
-    ids.resize(std::min(ids.size(), window - engine_.frame_size() - tail.size()));
+    ids.resize(std::min(ids.size(), window - engine_.checkpoint.frame_size() - tail.size()));
     ids.insert(ids.end(), tail.begin(), tail.end());
     Tokens input = tokenizer.frame(ids);
     if (std::ranges::max(input) >= engine_.checkpoint.architecture.vocabulary) return std::nullopt;

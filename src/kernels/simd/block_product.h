@@ -125,7 +125,10 @@ class BlockProduct {
     const float* input = left.first + row * left.column_stride + first_step_ * left.depth_stride;
     const int columns = std::min<int>(column_group, task_.columns - first_column);
     for (std::ptrdiff_t within = 0; within < columns; within += panel_width) {
-      Tile tile{{input, left.column_stride}, group + within * steps_, steps_, sums.from(0, within),
+      Tile tile{{input, left.column_stride},
+                group + within * steps_,
+                steps_,
+                sums.from(0, within),
                 resume_};
       if (left.depth_stride == 1) {
         // Each panel requests one row of the next tile.
@@ -173,7 +176,8 @@ void multiply_sampled(const float* row, Strided<const float> columns, int depth,
     const float* next = columns[places.steps[std::min(index + 1, places.count - 1)]];
     output[places.steps[index]] = accumulate<column_group>(depth, [&](int at, Floats sum) HWY_ATTR {
       if (at % 16 == 0) __builtin_prefetch(next + at);
-      if (HWY_LIKELY(at + lanes <= depth)) return hn::MulAdd(load(row + at), load(column + at), sum);
+      if (HWY_LIKELY(at + lanes <= depth))
+        return hn::MulAdd(load(row + at), load(column + at), sum);
       return hn::MulAdd(keep_first(depth - at, load(row + at)),
                         keep_first(depth - at, load(column + at)), sum);
     });

@@ -39,7 +39,8 @@ HWY_INLINE void transpose_four_by_four(Strided<const float> from, float* to) {
 #else
   const hn::Full128<float> four;
   const auto zip = [&](auto left, auto right) HWY_ATTR {
-    return std::pair(hn::InterleaveLower(four, left, right), hn::InterleaveUpper(four, left, right));
+    return std::pair(hn::InterleaveLower(four, left, right),
+                     hn::InterleaveUpper(four, left, right));
   };
   const auto even = zip(hn::LoadU(four, from[0]), hn::LoadU(four, from[2]));
   const auto odd = zip(hn::LoadU(four, from[1]), hn::LoadU(four, from[3]));

@@ -77,7 +77,7 @@ class Product {
     for (int row = 0; row < task_.rows; ++row) {
       request_for_writing(task_.output.from(row, column), 1);
       multiply_sparse<true>(task_.sparse[row], weights_at(column, 0),
-                      std::ptrdiff_t{steps_} * panel_width, false, task_.scratch);
+                            std::ptrdiff_t{steps_} * panel_width, false, task_.scratch);
       finish(row, column, task_.scratch);
     }
   }

@@ -23,7 +23,8 @@ HWY_NOINLINE void multiply_sparse(const SparseRow& row, const Weight* group,
   constexpr int panels = column_group / panel_width;
   Floats sums[parts];
 #pragma GCC unroll 16
-  for (int part = 0; part < parts; ++part) sums[part] = resume ? load(result + part * lanes) : all(0);
+  for (int part = 0; part < parts; ++part)
+    sums[part] = resume ? load(result + part * lanes) : all(0);
   for (int index = 0; index < row.count; ++index) {
     const Weight* step = group + std::ptrdiff_t{row.steps[index]} * panel_width;
     const Floats value = all(row.values[index]);

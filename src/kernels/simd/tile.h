@@ -66,7 +66,8 @@ HWY_NOINLINE void multiply_rows(const Tile& tile) {
   const std::ptrdiff_t advance = Transposed ? tile.input.stride : 1;
   const float* const end = tile.input.first + tile.steps * advance;
 #pragma GCC unroll 2
-  for (const float* input = tile.input.first; input != end; input += advance, panel += panel_width) {
+  for (const float* input = tile.input.first; input != end;
+       input += advance, panel += panel_width) {
     if constexpr (Streaming) {
 #pragma GCC unroll 4
       for (int line = 0; line < step_bytes; line += 64) {

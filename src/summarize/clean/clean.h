@@ -20,6 +20,9 @@ std::string substance_of(std::string_view answer, bool cut);
 /// sentence is left out.
 std::vector<std::string> tidy_sentences(std::string_view text, bool cut);
 
+/// The same sentences just as they were written. An unfinished one is kept if it is the only one.
+std::vector<std::string> written_sentences(std::string_view text, bool cut);
+
 /// The sentence with a full stop, unless it has an end mark.
 std::string with_end_mark(std::string sentence);
 

@@ -31,6 +31,25 @@ std::string capitalized(const std::string& sentence) {
   return text.replace(first, U16_LENGTH(letter), u_totitle(letter)).toUTF8String(result);
 }
 
+/// What `polish(sentence, its line has ended)` makes of each sentence. If the text was `cut`, the
+/// unfinished ones at its end go, down to `fewest`.
+std::vector<std::string> sentences_of(std::string_view text, bool cut, std::size_t fewest,
+                                      const auto& polish) {
+  std::vector<std::string> sentences;
+  while (!text.empty()) {
+    const bool ends_line = text.find('\n') != std::string_view::npos;
+    const std::string line = document::unwrap(take_until(text, '\n'));
+    for (const SentenceRange& range : split_sentences(line)) {
+      if (count_words(range.in(line)) > 0)
+        sentences.emplace_back(polish(range.in(line), ends_line));
+    }
+  }
+  while (cut && sentences.size() > fewest && !ends_in_complete_sentence(sentences.back())) {
+    sentences.pop_back();
+  }
+  return sentences;
+}
+
 }  // namespace
 
 std::string with_end_mark(std::string sentence) {
@@ -42,20 +61,14 @@ std::string with_end_mark(std::string sentence) {
 }
 
 std::vector<std::string> tidy_sentences(std::string_view text, bool cut) {
-  std::vector<std::string> sentences;
-  while (!text.empty()) {
-    const bool ends_line = text.find('\n') != std::string_view::npos;
-    const std::string line = document::unwrap(take_until(text, '\n'));
-    for (const SentenceRange& range : split_sentences(line)) {
-      if (count_words(range.in(line)) == 0) continue;
-      sentences.push_back(capitalized(check::close_up(range.in(line))));
-      if (ends_line) sentences.back() = with_end_mark(std::move(sentences.back()));
-    }
-  }
-  while (cut && !sentences.empty() && !ends_in_complete_sentence(sentences.back())) {
-    sentences.pop_back();
-  }
-  return sentences;
+  return sentences_of(text, cut, 0, [](std::string_view sentence, bool ends_line) {
+    const std::string tidy = capitalized(check::close_up(sentence));
+    return ends_line ? with_end_mark(tidy) : tidy;
+  });
+}
+
+std::vector<std::string> written_sentences(std::string_view text, bool cut) {
+  return sentences_of(text, cut, 1, [](std::string_view sentence, bool) { return sentence; });
 }
 
 }  // namespace pith::summarizing

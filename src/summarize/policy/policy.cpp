@@ -29,6 +29,14 @@ Routine write_summaries(Manuscript& manuscript) {
   const Outline& source = manuscript.source;
   Summary& summary = manuscript.summary;
   manuscript.pools.resize(abstractor.settings().results);
+  if (std::optional<WholeText> as_trained = text_as_trained(manuscript)) {
+    if (fall_back(manuscript, false, why_unreadable(&abstractor.engine(), source))) co_return;
+    if (abstractor.text_tokens(as_trained->ids) > abstractor.room()) manuscript.measure();
+    summary.examples = abstractor.examples_for(source.documents());
+    co_await read_truncated(manuscript, *as_trained);
+    co_await fit_to_length(manuscript);
+    co_return;
+  }
   summary.target_words = target_words(options, source, abstractor.usual_words());
   WholeText whole(manuscript);
   const bool fits = !whole.text.empty() && abstractor.text_tokens(whole.ids) <= abstractor.room();

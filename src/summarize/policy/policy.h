@@ -13,11 +13,15 @@ Routine write_summaries(Manuscript& manuscript);
 /// The source as the model would read it in one piece. It is empty if the source is far too long,
 /// or if the options call for a choice of passages.
 struct WholeText {
+  WholeText() = default;
   explicit WholeText(const Manuscript& manuscript);
 
   std::string text;
   Ids ids;
 };
+
+/// For a model from `pith train`, unless the options call for a choice of passages.
+std::optional<WholeText> text_as_trained(const Manuscript& manuscript);
 
 Routine read_whole(Manuscript& manuscript, WholeText& whole);
 Routine read_selection(Manuscript& manuscript);

@@ -18,8 +18,8 @@ WholeText::WholeText(const Manuscript& manuscript) {
   // A model would run a heading or a list's item into the next sentence.
   text =
       truncates || source.is_all_prose() ? source.whole_text() : source.prose_of(source.passages());
-  // Few words may still be many bytes, and no vocabulary's average token is this long.
-  if (text.size() > 100 * abstractor.room()) text.clear();
+  // Few words may still be many bytes.
+  if (text.size() > most_bytes_in(abstractor.room())) text.clear();
   if (!text.empty()) ids = abstractor.encode(text);
 }
 

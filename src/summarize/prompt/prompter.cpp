@@ -37,8 +37,10 @@ std::string opening_of(std::string_view document, std::size_t words) {
 
 }  // namespace
 
-std::optional<checkpoint::Config> summarization_config(const checkpoint::Config& config) {
-  const std::optional<checkpoint::Config> tasks = config.section("task_specific_params");
+std::optional<checkpoint::Config> summarization_config(const Checkpoint& checkpoint) {
+  // A tuned model has one task, and an adapter's config.json is its base model's.
+  if (Tuning::of(checkpoint)) return std::nullopt;
+  const std::optional<checkpoint::Config> tasks = checkpoint.config.section("task_specific_params");
   return tasks ? tasks->section("summarization") : std::nullopt;
 }
 
@@ -52,15 +54,18 @@ Error cannot_use_examples(const std::string& model) {
                "drop `examples`, or set `model` to a chat model from pith models list");
 }
 
-Prompter::Prompter(const Engine& engine, const SummarizeOptions& options)
-    : engine_(engine), options_(options), suffix_(options.suffix.value_or("")) {
-  const checkpoint::Config& config = engine.checkpoint.config;
-  prefix_ = options.prefix.value_or(summarization_config(config).value_or(config).get(
-      "prefix", config.get<std::string>("prefix", "")));
-  const std::string& name = engine.files.name();
-  if (engine.checkpoint.architecture.decoder_only()) {
+Prompter::Prompter(const Checkpoint& checkpoint, const SummarizeOptions& options)
+    : checkpoint_(checkpoint), options_(options), suffix_(options.suffix.value_or("")) {
+  const checkpoint::Config& config = checkpoint.config;
+  prefix_ =
+      options.prefix.value_or(tuning_ ? tuning_->prefix
+                                      : summarization_config(checkpoint)
+                                            .value_or(config)
+                                            .get("prefix", config.get<std::string>("prefix", "")));
+  const std::string& name = checkpoint.name;
+  if (checkpoint.architecture.decoder_only()) {
     // A suffix is for a model that was tuned on a plain prompt of its own.
-    if (!options.suffix) chat_ = tokenizer::ChatFormat::of(*engine.checkpoint.tokenizer);
+    if (!options.suffix) chat_ = tokenizer::ChatFormat::of(*checkpoint.tokenizer);
     style_ = chat_ ? Style::chat : Style::continuation;
     // Radford et al. 2019, section 3.6.
     if (!chat_ && !options.suffix) suffix_ = "\nTL;DR:";
@@ -78,7 +83,7 @@ Prompter::Prompter(const Engine& engine, const SummarizeOptions& options)
 }
 
 Ids Prompter::ids_of(std::string_view text) const {
-  return engine_.checkpoint.tokenizer->encode(text, tokenizer::SpecialText::text);
+  return checkpoint_.tokenizer->encode(text, tokenizer::SpecialText::text);
 }
 
 Ids Prompter::ids_before_text(const std::string& lines) const {
@@ -100,7 +105,7 @@ Ids Prompter::ids_after_text(const std::string& text) const {
 Ids Prompter::end_tokens() const {
   if (chat_) return {chat_->end_of_turn()};
   Ids ends;
-  if (style_ != Style::continuation || options_.suffix) return ends;
+  if (style_ != Style::continuation || options_.suffix || tuning_) return ends;
   // On the web, such a summary is one paragraph.
   for (const char* line_end : {"\n", "\n\n", ".\n", ".\n\n"}) {
     if (const Ids ids = ids_after_text(line_end); ids.size() == 1) ends.push_back(ids[0]);
@@ -114,13 +119,19 @@ Ids Prompter::encode(const std::string& text) const {
   return opens_prompt ? ids_of(prefix_ + text) : ids_after_text(prefix_ + text);
 }
 
+Ids Prompter::answer(const std::string& summary) const {
+  if (style_ == Style::encoder) return ids_of(summary);
+  return ids_after_text(chat_ || summary.empty() ? summary : " " + summary);
+}
+
 std::string Prompter::request_for(const Brief& brief) const {
   std::string request = options_.instruction.empty() ? std::string(default_instruction)
                                                      : closed(options_.instruction, '.');
   if (!options_.query.empty()) request += " Focus on this: " + closed(options_.query, '.');
   if (brief.words > 0) request += fmt::format(" Use about {} words.", brief.words);
   // A model tends to answer in the language of the request.
-  if (options_.instruction.empty() && !brief.language.empty() && brief.language != "en") {
+  if (options_.instruction.empty() && !tuning_ && !brief.language.empty() &&
+      brief.language != "en") {
     const std::string_view name = language_name(brief.language);
     request += fmt::format(" Write in {}.", name == brief.language ? "the text's language" : name);
   }
@@ -157,7 +168,7 @@ Ids Prompter::prompt(std::span<const tokenizer::Token> text, const Brief& brief)
     // The best example comes last, next to the text.
     std::string lead;
     for (const std::size_t example : brief.examples) lead.insert(0, shown(example));
-    ids = engine_.checkpoint.tokenizer->frame(ids_before_text(lead));
+    ids = checkpoint_.tokenizer->frame(ids_before_text(lead));
   }
   append(ids, text);
   append(ids, chat_ ? chat_->closing() : ids_after_text(suffix_));
@@ -165,7 +176,7 @@ Ids Prompter::prompt(std::span<const tokenizer::Token> text, const Brief& brief)
 }
 
 std::size_t Prompter::overhead() const {
-  if (style_ == Style::encoder) return encode("").size() + engine_.frame_size();
+  if (style_ == Style::encoder) return encode("").size() + checkpoint_.frame_size();
   constexpr std::size_t around_examples = 48;
   // An unnamed language makes the longest request.
   const Brief longest{.words = std::max<std::size_t>(options_.words, 999), .language = "xx"};

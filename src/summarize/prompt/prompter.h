@@ -7,8 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "generate/engine.h"
+#include "generate/checkpoint.h"
 #include "pith/summarize.h"
+#include "summarize/prompt/tuning.h"
 #include "tokenizer/chat_format.h"
 
 namespace pith::summarizing {
@@ -23,7 +24,12 @@ struct Brief {
 };
 
 /// The checkpoint's own settings for summarization, such as T5's prefix, if it has any.
-std::optional<checkpoint::Config> summarization_config(const checkpoint::Config& config);
+std::optional<checkpoint::Config> summarization_config(const Checkpoint& checkpoint);
+
+/// More than a text of so many tokens can have, since no vocabulary's average token is this long.
+constexpr std::size_t most_bytes_in(std::size_t tokens) {
+  return 100 * tokens;
+}
 
 Error cannot_follow_instruction(const std::string& model);
 Error cannot_use_examples(const std::string& model);
@@ -38,9 +44,11 @@ class Prompter {
   };
 
   /// Throws if the model can make no use of an option. Both must outlive it.
-  Prompter(const Engine& engine, const SummarizeOptions& options);
+  Prompter(const Checkpoint& checkpoint, const SummarizeOptions& options);
 
   Style style() const { return style_; }
+  const std::string& prefix() const { return prefix_; }
+  const std::optional<Tuning>& tuning() const { return tuning_; }
   /// The tokens that end a summary, beside the checkpoint's own.
   Ids end_tokens() const;
 
@@ -49,6 +57,8 @@ class Prompter {
   /// A decoder-only model's whole input, from the result of encode().
   /// The request comes first, so that the engine reads it once for many texts.
   Ids prompt(std::span<const tokenizer::Token> text, const Brief& brief) const;
+  /// The ids with which the model would write `summary`.
+  Ids answer(const std::string& summary) const;
   /// The most tokens that a prompt has beside its text and its examples.
   std::size_t overhead() const;
   /// How many tokens an example adds.
@@ -61,8 +71,9 @@ class Prompter {
   std::string request_for(const Brief& brief) const;
   std::string shown(std::size_t example) const;
 
-  const Engine& engine_;
+  const Checkpoint& checkpoint_;
   const SummarizeOptions& options_;
+  std::optional<Tuning> tuning_ = Tuning::of(checkpoint_);
   std::optional<tokenizer::ChatFormat> chat_;
   Style style_ = Style::encoder;
   std::string prefix_;

@@ -9,6 +9,7 @@ namespace pith::cli {
 Command summarize_command(Console& console);
 Command extract_command(Console& console);
 Command fit_command(Console& console);
+Command train_command(Console& console);
 Command rouge_command(Console& console);
 Command check_command(Console& console);
 Command generate_command(Console& console);

@@ -137,6 +137,19 @@ Setter into(Target& target, int least, int most) {
   };
 }
 
+template <typename Number>
+void add_number(Command& command, const std::string& flag, std::optional<Number>& target,
+                const std::string& description) {
+  constexpr bool is_whole = std::is_integral_v<Number>;
+  command.add(flag, is_whole ? "N" : "X", description, [&target](const std::string& text) {
+    if ((target = parse_number<Number>(text))) return;
+    const char* kind = !is_whole                  ? "a number"
+                       : std::is_signed_v<Number> ? "a whole number"
+                                                  : "a whole number from 0";
+    throw UsageError(fmt::format("expected {}, found \"{}\"", kind, text));
+  });
+}
+
 /// Sets a text that may not be empty, and is called `noun` if it is.
 Setter into_required(std::string& target, std::string noun);
 

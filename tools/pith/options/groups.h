@@ -28,7 +28,10 @@ void add_budget_options(Command& command, ExtractBudget& budget, const std::stri
 /// file.
 void show_downloads(ModelSource& source, Console& console);
 void add_revision_option(Command& command, ModelSource& source);
-/// -m, --revision, --offline and --precision. `variable` may stand in for -m.
+/// -m, --revision and --offline. `variable` may stand in for -m.
+void add_source_options(Command& command, ModelSource& source, Console& console,
+                        const std::string& variable);
+/// Those, and --precision.
 void add_model_options(Command& command, ModelOptions& options, Console& console,
                        const std::string& variable = "PITH_MODEL");
 void add_language_options(Command& command, ModelOptions& options);

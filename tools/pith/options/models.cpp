@@ -3,22 +3,6 @@
 #include "options/groups.h"
 
 namespace pith::cli {
-namespace {
-
-template <typename Number>
-void add_number(Command& command, const std::string& flag, std::optional<Number>& target,
-                const std::string& description) {
-  constexpr bool is_whole = std::is_integral_v<Number>;
-  command.add(flag, is_whole ? "N" : "X", description, [&target](const std::string& text) {
-    if ((target = parse_number<Number>(text))) return;
-    const char* kind = !is_whole                  ? "a number"
-                       : std::is_signed_v<Number> ? "a whole number"
-                                                  : "a whole number from 0";
-    throw UsageError(fmt::format("expected {}, found \"{}\"", kind, text));
-  });
-}
-
-}  // namespace
 
 void add_revision_option(Command& command, ModelSource& source) {
   // The run itself compares the commit.
@@ -27,9 +11,8 @@ void add_revision_option(Command& command, ModelSource& source) {
       .changes_answers = false;
 }
 
-void add_model_options(Command& command, ModelOptions& options, Console& console,
-                       const std::string& variable) {
-  ModelSource& source = options.source;
+void add_source_options(Command& command, ModelSource& source, Console& console,
+                        const std::string& variable) {
   const std::string also = variable.empty() ? "" : "; also set by " + variable;
   command
       .add("-m,--model", "ID|FOLDER",
@@ -38,10 +21,15 @@ void add_model_options(Command& command, ModelOptions& options, Console& console
   add_revision_option(command, source);
   command.add("--offline", "", "Use only what is cached", into(source.offline)).changes_answers =
       false;
+  show_downloads(source, console);
+}
+
+void add_model_options(Command& command, ModelOptions& options, Console& console,
+                       const std::string& variable) {
+  add_source_options(command, options.source, console, variable);
   command.add_choice(
       "--precision", {"exact", "int8"}, "int8 is faster, and may word things differently",
       [&options](std::size_t index) { options.precision = static_cast<Precision>(index); });
-  show_downloads(source, console);
 }
 
 void add_language_options(Command& command, ModelOptions& options) {

@@ -1,0 +1,2 @@
+find_library(SENTENCEPIECE_TRAIN_LIBRARY sentencepiece_train REQUIRED)
+target_link_libraries(pith_internals INTERFACE ${SENTENCEPIECE_TRAIN_LIBRARY})
