@@ -1,6 +1,7 @@
 #include "kernels/instruction_set.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdlib>
 #include <cstring>

@@ -26,10 +26,12 @@ TensorToWrite to_write(const NamedTensor& tensor) {
           }};
 }
 
+/// What is off is spelt out, since under an adapter transformers fills gaps from the base model.
 json search_settings(const decode::Settings& search) {
-  return {{"max_new_tokens", search.max_new_tokens},
-          {"num_beams", search.beams},
-          {"no_repeat_ngram_size", search.no_repeat_ngram_size}};
+  return {{"do_sample", false},        {"min_length", 0},
+          {"length_penalty", 1.0},     {"repetition_penalty", 1.0},
+          {"early_stopping", false},   {"max_new_tokens", search.max_new_tokens},
+          {"num_beams", search.beams}, {"no_repeat_ngram_size", search.no_repeat_ngram_size}};
 }
 
 json generation_config(const Checkpoint& start, const Framing& framing) {
@@ -43,6 +45,7 @@ json generation_config(const Checkpoint& start, const Framing& framing) {
   config["eos_token_id"] = ends.size() == 1 ? json(ends.front()) : json(ends);
   if (!search.continues_input) config["decoder_start_token_id"] = search.start_token;
   if (search.forced_first) config["forced_bos_token_id"] = *search.forced_first;
+  if (!search.forced_last.empty()) config["forced_eos_token_id"] = search.forced_last.front();
   const summarizing::Tuning& tuning = framing.tuning();
   config["pith"] = {{"prefix", tuning.prefix},
                     {"max_input_tokens", tuning.max_input_tokens},

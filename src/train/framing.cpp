@@ -19,11 +19,11 @@ using summarizing::Prompter;
 /// Only the checkpoint's special tokens are kept. Its other settings were made for other data.
 decode::Settings tokens_of(const Checkpoint& checkpoint, const Prompter& prompter) {
   const decode::Settings saved = resolve_settings(checkpoint, {.num_beams = 1, .do_sample = false});
-  decode::Settings search{
-      .start_token = saved.start_token,
-      .continues_input = saved.continues_input,
-      .end_tokens = saved.end_tokens,
-      .forced_first = saved.continues_input ? std::nullopt : saved.forced_first};
+  decode::Settings search{.start_token = saved.start_token,
+                          .continues_input = saved.continues_input,
+                          .end_tokens = saved.end_tokens,
+                          .forced_first = saved.continues_input ? std::nullopt : saved.forced_first,
+                          .forced_last = saved.forced_last};
   if (prompter.style() == Prompter::Style::chat) {
     const int end_of_turn = prompter.end_tokens().front();
     std::erase(search.end_tokens, end_of_turn);

@@ -10,6 +10,7 @@
 
 #include "base/ascii.h"
 #include "base/scratch_file.h"
+#include "records/read_document.h"
 #include "report/numbers.h"
 #include "text/encoding.h"
 #include "train/random.h"
@@ -164,7 +165,7 @@ void Dataset::sample(const std::function<bool(const TrainPair&)>& take) {
 std::vector<Document> documents_of(const TrainPair& pair) {
   std::vector<Document> documents;
   documents.reserve(pair.documents.size());
-  for (const std::string& text : pair.documents) documents.push_back(parse_document(text));
+  for (const std::string& text : pair.documents) documents.push_back(records::parse_field(text));
   return documents;
 }
 

@@ -52,7 +52,7 @@ TEST(ManPage, RendersWithoutWarningsAndHoldsEveryOption) {
   EXPECT_EQ(page.err, "");
   EXPECT_THAT(page.out, HasSubstr("-p 'translate English to German: Good morning'"));
   const std::vector<std::string> flags = lines_of(run_shell(R"(
-    for command in summarize extract fit rouge check generate 'models remove'; do
+    for command in summarize extract fit train rouge check generate 'models remove'; do
       pith $command --help
     done | grep -oE -- '--[a-z-]+')")
                                                       .out);

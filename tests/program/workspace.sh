@@ -21,6 +21,8 @@ sed 's/.*/{"text": "&"}/' prompts.txt >prompts.jsonl
 awk -F '\\. ' '{ printf "{\"id\": %d, \"document\": \"%s\", \"summary\": \"%s.\"}\n", NR, $0, $1 }' \
   tweets.txt >test.jsonl
 cp test.jsonl pairs.jsonl
+seq 12 | sed 's/.*/{"document": "Ann: Is pier & open?\\nBo: No, it is shut.", "summary": "Pier & is shut."}/' \
+  >chats.jsonl
 sed 's/.*/{"page": {"body": "&"}},/; 1s/^/[/; $s/,$/]/' tweets.txt >dump.json
 awk -F '\\. ' 'NR == 1 { print "body,gist" } { printf "\"%s\",\"%s\"\n", $0, $1 }' tweets.txt >tickets.csv
 pith extract -n 1 test.jsonl | tee main.jsonl train.jsonl >out.jsonl

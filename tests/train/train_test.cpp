@@ -226,6 +226,7 @@ TEST_F(KnownTrainingFailures, TheLossOfAGeneratedOutputIsTheDecodersOwnScore) {
     Engine& engine = model.engine();
     decode::Settings search = framing.search();
     search.beams = 1;
+    search.forced_last.clear();
     search.no_repeat_ngram_size = 0;
     const std::vector<int>& input = search.continues_input ? example.prompt : example.source;
     Sequence written;

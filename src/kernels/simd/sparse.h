@@ -3,6 +3,7 @@
 
 int compress(const float* row, int size, float* values, std::int32_t* steps) {
   int count = 0;
+#if HWY_TARGET == HWY_AVX3
   for (int at = 0; at < size; at += lanes) {
     const Floats value = keep_first(size - at, load(row + at));
     const auto nonzero = hn::Not(value == all(0));
@@ -11,6 +12,24 @@ int compress(const float* row, int size, float* values, std::int32_t* steps) {
                steps + count);
     count += static_cast<int>(hn::CountTrue(floats, nonzero));
   }
+#else
+  // Without an instruction to compress a vector, it is quicker to visit the few values one by one.
+  for (int first = 0; first < size; first += column_group) {
+    std::uint64_t zeros = 0;
+#pragma GCC unroll 16
+    for (int at = 0; at < column_group; at += lanes) {
+      std::uint8_t bits[8] = {};
+      hn::StoreMaskBits(floats, load(row + first + at) == all(0), bits);
+      zeros |= std::uint64_t{bits[0]} << at;
+    }
+    if (size - first < column_group) zeros |= ~std::uint64_t{0} << (size - first);
+    for (std::uint64_t left = ~zeros; left != 0; left &= left - 1) {
+      const int step = first + std::countr_zero(left);
+      values[count] = row[step];
+      steps[count++] = step;
+    }
+  }
+#endif
   return count;
 }
 

@@ -36,7 +36,8 @@ def agrees(folder: Path, base: str | None) -> bool:
     model, missing = load(base or folder)
     if base:
         with warnings.catch_warnings():
-            warnings.simplefilter("error", UserWarning)  # PEFT only warns of missing tensors.
+            warnings.simplefilter("ignore")
+            warnings.filterwarnings("error", ".*missing")  # PEFT only warns of missing tensors.
             model = PeftModel.from_pretrained(model, folder)
     ids = AutoTokenizer.from_pretrained(base or folder)(PROMPT, return_tensors="pt").input_ids
     settings = GenerationConfig.from_pretrained(folder)

@@ -10,10 +10,9 @@ namespace {
 constexpr const char* description = R"(Train a summarizer on your own documents and summaries.
 
 Examples:
-  pith train pairs.jsonl -o my-model
-  pith summarize -m my-model chat.txt
-  pith train pairs.jsonl -m facebook/bart-large-cnn --lora 16 --minutes 30 -o my-adapter
-  pith train titles.jsonl.gz --new tiny -o titler
+  pith train chats.jsonl -o chat-model && pith summarize -m chat-model notes.md
+  pith train chats.jsonl -m facebook/bart-large-cnn --lora 16 --epochs 1 -o chat-adapter
+  pith train chats.jsonl --new tiny --epochs 2 -o new-model
 )";
 
 struct Arguments {
