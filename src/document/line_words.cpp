@@ -1,7 +1,6 @@
 #include "document/line_words.h"
 
 #include <algorithm>
-#include <set>
 #include <string>
 
 #include "base/ascii.h"
@@ -13,11 +12,6 @@ namespace {
 
 bool is_address(std::string_view word) {
   return word.find_first_of("@/") != npos || word.starts_with("www.");
-}
-
-/// A notice's words are listed by their first letters, which cover most of their forms.
-std::string stem_of(std::string_view word) {
-  return to_lower(bare(word).substr(0, 6));
 }
 
 }  // namespace
@@ -66,30 +60,6 @@ bool is_name(std::string_view line) {
   if (line.size() > 48 || line.find_first_of("0123456789?!:/") != npos) return false;
   return is_capital(code_point_at(bare(line), 0).value) && words_of(bare(line)).size() <= 4 &&
          count_common_words(line) == 0;
-}
-
-bool is_notice(std::string_view paragraph) {
-  constexpr std::size_t longest = 2000;
-  if (paragraph.size() > longest) return false;
-  const std::vector<std::string_view> words = words_of(paragraph);
-  std::set<std::string> found;
-  bool about_itself = false;
-  std::size_t uses = 0;
-  for (const std::string_view word : words) {
-    std::string stem = stem_of(word);
-    about_itself = about_itself || is_listed(stem, named_list("notice_subject_stems"));
-    if (!is_listed(stem, named_list("notice_stems"))) continue;
-    found.insert(std::move(stem));
-    ++uses;
-  }
-  return about_itself && found.size() >= 3 && 8 * uses >= words.size();
-}
-
-bool has_notice_word(std::string_view line) {
-  return std::ranges::any_of(words_of(line), [](std::string_view word) {
-    return is_listed(stem_of(word), named_list("notice_stems")) ||
-           is_listed(stem_of(word), named_list("notice_subject_stems"));
-  });
 }
 
 }  // namespace pith::document

@@ -24,9 +24,4 @@ int count_common_words(std::string_view line);
 /// Up to four capitalized words, as in "Ana Ruiz" and "Ana, Finance".
 bool is_name(std::string_view line);
 
-/// Whether a paragraph is a banner, a legal footer or a mailing list's footer: it speaks of the
-/// message itself, and is thick with the words of such notices.
-bool is_notice(std::string_view paragraph);
-bool has_notice_word(std::string_view line);
-
 }  // namespace pith::document

@@ -108,7 +108,10 @@ bool lists_names(std::string_view text) {
 std::size_t attendance_size(const Document& document, std::span<const Block> blocks) {
   const auto end = std::ranges::find_if(blocks, [&](const Block& block) {
     const std::string_view text = text_of(document, block);
-    return block.kind == BlockKind::heading || block.kind != blocks.front().kind ||
+    // A name on a line of its own passes for a heading.
+    const bool leaves_list =
+        blocks.front().kind == BlockKind::list_item && block.kind != BlockKind::list_item;
+    return leaves_list || is_marked_heading(text) ||
            is_title(text, named_list("attendance_labels")) || !lists_names(text);
   });
   return end - blocks.begin();

@@ -91,7 +91,7 @@ class BlockFinder {
   bool add(std::string_view line) {
     const Line& given = rest_.front();
     const bool opens_turn = given.kind == BlockKind::cue && !adjoins_;
-    if (opens_turn || given.kind == BlockKind::code ||
+    if (opens_turn || given.kind >= BlockKind::heading ||
         (!flows(given) && given.part != Part::notice && !is_rule(line))) {
       start(line, given.kind);
       return true;

@@ -61,6 +61,10 @@ TEST(Speech, EveryLayoutOfAChatGivesTheSameTurns) {
                            {"\n", "   0:03\n", "0:03"},
                            {"\n[", "] 10:25:34\n", "10:25:34"},
                            {"", " (00:03): ", "00:03"},
+                           {"\n", "\n9:31 AM\n", "9:31 AM"},
+                           {"00:00:04 ", "\n", "00:00:04"},
+                           {"00:00:04\n", "\n", "00:00:04"},
+                           {"[09:02] [", "]: ", "09:02"},
                            {"", ", [22.09.2031 18:10]\n", "22.09.2031 18:10"},
                            {"", " — Today at 9:31 AM\n", "9:31 AM"}}) {
     const std::string text = before + "Ana" + after + "the pump failed\n" + before + "Ana" + after +
@@ -76,8 +80,9 @@ TEST(Speech, EveryLayoutOfAChatGivesTheSameTurns) {
 }
 
 TEST(Speech, ASentenceRunsOverTheTimesOfARecording) {
-  for (const std::string time : {"[00:01.000 --> 00:03.000]  ", "[0.86s -> 6.68s] ", "0:03\n",
-                                 "\n0:00:00.400,0:00:09.280\n", "[00:03] ", "(1:02:03) "}) {
+  for (const std::string time :
+       {"[00:01.000 --> 00:03.000]  ", "[0.86s -> 6.68s] ", "0:03\n", "\n0:00:00.400,0:00:09.280\n",
+        "[00:03] ", "(1:02:03) ", "1:03\n1 minute, 3 seconds\n"}) {
     const std::string text = time + "We will not be able to\n" + time + "open before 10:30.\n";
     const Document document = parse_document(text);
     EXPECT_THAT(blocks_of(document), ElementsAre("We will not be able to open before 10:30."))
@@ -89,10 +94,16 @@ TEST(Speech, ASentenceRunsOverTheTimesOfARecording) {
               ElementsAre("Ana| Are there questions or comments?", "Ben| None."));
 }
 
+TEST(Speech, AChapterOfAVideoIsAHeading) {
+  EXPECT_THAT(body("12:03\nwe looked\n12:06\nat it\nCosts\n12:09\nit is dear"),
+              ElementsAre("we looked at it", "Costs", "it is dear"));
+}
+
 TEST(Speech, TheTimesOfAnAgendaOrALogStay) {
   for (const std::string text :
        {"10:00 Welcome\n10:30 Coffee\n11:00 Talks", "10:00 - 10:30 Welcome\n10:30 - 11:00 Coffee",
         "At 10:30 Maria was paged.\nAt 10:45 Jonas woke up.\nAt 11:00 Maria left.",
+        "13:08 Alert: disk is full.\n13:11 Maria was paged.\n13:20 Alert: cleared.",
         "2031-05-03 00:00:01 started\n2031-05-03 00:00:02 stopped",
         "Note: it rains.\n\nTake a coat.\n\nTake boots.\n\nNote: it snows.\n\nStay in."}) {
     const Document document = parse_document(text);
@@ -169,11 +180,28 @@ TEST(Mail, HasABodyAmongItsOtherParts) {
 TEST(Mail, KeepsAMessageThatOnlyResemblesTheOtherParts) {
   for (const std::string last :
        {"This email is confidential, since we are buying the ferry company in June.",
-        "Please meet us at:\n\nHarbour Office", "Thanks, but the wall must wait."}) {
+        "Please meet us at:\n\nHarbour Office", "Thanks, but the wall must wait.",
+        "Ana Ruiz\nBen Oduya\nKim Lee",
+        "Police gave a warning of phishing emails that ask recipients to click links."}) {
     const Document mail = parse_document("Hi Tom,\n\nWe have news.\n\n" + last);
     EXPECT_EQ(mail.blocks.back().part, Part::body) << last;
   }
   EXPECT_THAT(parse_document("From: London\nTo: Paris\n\nIt leaves at noon.").turns, IsEmpty());
+}
+
+TEST(Mail, ANoticeTakesNoneOfTheMessageWithIt) {
+  const std::string banner = "EXTERNAL EMAIL: Use caution with links.";
+  const std::string footer =
+      "This message is privileged. If you are not the reader that it was\nintended for, notify the "
+      "sender and delete it.";
+  for (const std::string gap : {"\n", "\n\n"}) {
+    EXPECT_THAT(body(banner + gap + "Hello team" + gap + "We sail on Friday." + gap + "Best,\nJo" +
+                     gap + footer),
+                ElementsAre("We sail on Friday."));
+  }
+  EXPECT_THAT(body("We sail on Friday.\n\n" + footer), ElementsAre("We sail on Friday."));
+  EXPECT_THAT(body("Hi Tom,\n\nWe meet here.\n\nPier Hotel\nPier Road\n\nThanks,\nAna"),
+              testing::Contains(testing::HasSubstr("Pier Road")));
 }
 
 TEST(Mail, AQuotedMessageIsATurnUnlessItIsACopy) {

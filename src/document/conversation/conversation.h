@@ -22,11 +22,11 @@ void find_turns(Document& document);
 bool find_messages(Document& document, std::span<Line> lines, bool is_mail);
 /// A transcript or a chat. The name and time before a turn become a line of their own, a header,
 /// and its words a cue. Those that would fall inside a sentence turn into spaces.
-bool find_speech(Document& document, std::vector<Line>& lines);
+bool find_speech(Document& document, std::vector<Line>& given);
 
 /// Marks the greeting, signature, banners and footers among the lines of one message.
 void mark_letter(std::string_view text, std::span<Line* const> lines, std::string_view sender = {});
-/// Whether a text with no mail header has the greeting or the sign-off of a message.
+/// Whether a text with no mail header has the greeting, sign-off, banner or footer of a message.
 bool is_letter(std::string_view text, std::span<const Line> lines);
 
 /// Gives back to the body each quotation whose words the document has nowhere else.

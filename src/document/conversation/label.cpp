@@ -125,6 +125,8 @@ bool take_speaker(std::string_view& rest, Label& label) {
   std::string_view name = trim(rest.substr(0, end));
   name.remove_prefix(std::min(name.find_first_not_of(is_nick ? "<@+ " : "*"), name.size()));
   while (name.ends_with('*')) name.remove_suffix(1);
+  if (!is_nick && name.starts_with('[') && name.ends_with(']'))
+    name = name.substr(1, name.size() - 2);
   if (!could_be_name(name) || (is_nick && name.find(' ') != npos)) return false;
   label.speaker = name;
   label.is_certain = is_nick && !label.time.empty();
@@ -155,7 +157,7 @@ Label read_name_then_time(std::string_view line, std::size_t colon) {
   const bool has_colon = take_any(rest, {":"});
   std::string_view name = line.substr(0, at);
   name = name.substr(0, std::min(name.find(" — "), name.find(" • ")));
-  name = name.substr(0, name.find_last_not_of(" \t,-:]*") + 1);
+  name = name.substr(0, name.find_last_not_of(" \t\r\n,-:]*") + 1);
   name.remove_prefix(std::min(name.find_first_not_of("[*"), name.size()));
   const std::string_view last_word = name.substr(name.find_last_of(' ') + 1);
   // "Doors open at 9:30" and "By 9:30 Ana had left" are sentences.

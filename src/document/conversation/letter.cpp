@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "document/conversation/conversation.h"
+#include "document/conversation/notice.h"
 #include "document/line_shape.h"
 #include "document/line_words.h"
 #include "text/named_lists.h"
@@ -65,18 +66,14 @@ class Letter {
       lines_ = lines_.subspan(1);
     }
     take_marked_signature();
-    for (std::size_t index = 1; index < lines_.size(); ++index) {
-      if (!starts_signature(index)) continue;
-      const std::size_t first = index;
-      while (index + 1 < lines_.size() && index < first + longest_signature &&
-             lines_[index + 1]->is_plain() && is_contact_line(text(index + 1))) {
-        ++index;
+    for (std::size_t first = 1; first < lines_.size(); ++first) {
+      if (!starts_signature(first)) continue;
+      std::size_t last = first + 1;
+      while (last < std::min(lines_.size(), first + longest_signature) &&
+             lines_[last]->is_plain() && is_contact_line(text(last))) {
+        ++last;
       }
-      // A name alone may as well be a heading, or an answer, unless the message ends with it.
-      if (index + 1 == lines_.size() || (is_sign_off(text(first)) && index > first) ||
-          (is_sign_off(text(first)) && words_of(text(first)).size() > 1)) {
-        mark(first, index + 1, Part::signature);
-      }
+      if (is_signature(first, last)) mark(first, last, Part::signature);
     }
   }
 
@@ -107,26 +104,62 @@ class Letter {
     if (lines_.empty()) return false;
     std::size_t first = at_top ? 0 : lines_.size() - 1;
     std::size_t last = first + 1;
-    while (!starts_paragraph(first)) --first;
-    while (last < lines_.size() && !starts_paragraph(last)) ++last;
+    constexpr std::size_t longest_notice = 40;  // In lines.
+    while (last - first < longest_notice && !starts_paragraph(first)) --first;
+    while (last < std::min(lines_.size(), longest_notice) && !starts_paragraph(last)) ++last;
     const bool is_ruled_off = !at_top && first > 0 && is_rule(text(first - 1));
-    const std::string_view paragraph = text_between(text_, *lines_[first], *lines_[last - 1]);
+    const std::string_view paragraph = text(first, last);
     if (!is_rule(paragraph) && !(is_ruled_off && is_list_footer(paragraph))) {
-      if (!is_notice(paragraph)) return false;
-      // The message may run straight into its footer, or its banner into the message.
-      while (!at_top && !has_notice_word(text(first))) ++first;
-      while (at_top && !has_notice_word(text(last - 1)) && ends_sentence(text(last - 2))) --last;
-      if (last - first == lines_.size()) return false;
+      // The banner may run straight into the message, and the message into its footer.
+      if (at_top) {
+        last = end_of_banner(last);
+      } else {
+        first = start_of_footer(first);
+      }
+      if (first == last || last - first == lines_.size()) return false;
     }
     mark(first, last, Part::notice);
     lines_ = at_top ? lines_.subspan(last) : lines_.first(first);
     return true;
   }
 
+  std::string_view text(std::size_t first, std::size_t last) const {
+    return text_between(text_, *lines_[first], *lines_[last - 1]);
+  }
+
+  /// The end of the lines from `first` on that wraps hold together.
+  std::size_t end_of_wraps(std::size_t first, std::size_t last) const {
+    const auto is_wrapped = [&](std::size_t index) {
+      return text(index).size() > longest_formula && !ends_sentence(text(index));
+    };
+    while (first + 1 < last && is_wrapped(first)) ++first;
+    return first + 1;
+  }
+
+  /// Of the lines before `last`, how many are a notice.
+  std::size_t end_of_banner(std::size_t last) const {
+    std::size_t end = 0;
+    for (std::size_t next = 0; end < last; end = next) {
+      next = end_of_wraps(end, last);
+      if (!has_notice_words(text(end, next))) break;
+    }
+    return end > 0 && is_notice(text(0, end)) ? end : 0;
+  }
+
+  /// Where a notice starts that runs to the last line, at `first` or later. Past them if none does.
+  std::size_t start_of_footer(std::size_t first) const {
+    const std::size_t last = lines_.size();
+    for (std::size_t next = first; first < last; first = next) {
+      next = end_of_wraps(first, last);
+      if (has_notice_words(text(first, next)) && is_notice(text(first, last))) break;
+    }
+    return first;
+  }
+
   /// A mailing list adds its name and addresses under a rule.
   static bool is_list_footer(std::string_view paragraph) {
     return paragraph.size() <= 400 && paragraph.find("://") != npos &&
-           (paragraph.find('@') != npos || has_notice_word(paragraph));
+           (paragraph.find('@') != npos || has_notice_words(paragraph));
   }
 
   /// RFC 3676, section 4.3: a line of two dashes sets a signature off. So does OpenPGP's armour.
@@ -157,6 +190,22 @@ class Letter {
            lines_[index]->after_blank && !text(index - 1).ends_with(':');
   }
 
+  /// A name may as well start a heading, an address or a list of guests.
+  bool is_signature(std::size_t first, std::size_t last) const {
+    const std::string_view line = text(first);
+    const bool ends_message = last == lines_.size();
+    if (is_sign_off(line)) return ends_message || last > first + 1 || line.find(' ') != npos;
+    if (!ends_message) return false;
+    bool has_contact = false;
+    for (std::size_t index = first; index < last; ++index) {
+      if (is_sign_off(text(index))) return false;
+      has_contact =
+          has_contact || text(index).find_first_of("@|+/") != npos || names_the_app(text(index));
+    }
+    return last == first + 1 || has_contact || is_signed(line) ||
+           is_signed(line.substr(0, line.find(' ')));
+  }
+
   std::string_view text_;
   std::span<Line* const> lines_;  // Those not yet taken.
   std::string_view first_name_;   // Of the sender, if that is known.
@@ -169,6 +218,14 @@ void mark_letter(std::string_view text, std::span<Line* const> lines, std::strin
 }
 
 bool is_letter(std::string_view text, std::span<const Line> lines) {
+  if (lines.size() < 2) return false;
+  const auto is_after_blank = [](const Line& line) { return line.after_blank; };
+  const auto second = std::find_if(lines.begin() + 1, lines.end(), is_after_blank);
+  const auto last = std::find_if(lines.rbegin(), lines.rend() - 1, is_after_blank);
+  if (is_notice(text_between(text, lines.front(), second[-1])) ||
+      is_notice(text_between(text, *last, lines.back()))) {
+    return true;
+  }
   constexpr std::size_t top = 6;      // Room for a banner,
   constexpr std::size_t bottom = 24;  // and for a signature and a footer.
   for (std::size_t index = 0; index < lines.size(); ++index) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -24,9 +25,69 @@ struct Labels {
   }
 };
 
+/// Such as "-!- ana has joined". An app that dates each message names its sender too.
+bool is_event(std::string_view words, bool has_date) {
+  if (has_date) return !words.empty() && words.find(':') == npos;
+  return words.find_first_of("-=*<") == 0;
+}
+
+bool is_bare_name(std::string_view text) {
+  return is_name(text) && !ends_sentence(text);
+}
+
+/// Whether nearly all of `texts` are names, and some recur.
+bool are_names(const std::vector<std::string_view>& texts) {
+  const std::set<std::string_view> distinct(texts.begin(), texts.end());
+  return distinct.size() < texts.size() &&
+         5 * std::ranges::count_if(texts, is_bare_name) >= 4 * std::ssize(texts);
+}
+
+/// Some apps give the name and the time a line each. Returns the lines with each such pair
+/// as one, or none if there are no such pairs.
+std::vector<Line> with_names_joined_to_times(const Document& document,
+                                             std::span<const Line> lines) {
+  std::vector<std::size_t> times;
+  for (std::size_t index = 0; index + 1 < lines.size(); ++index) {
+    const std::string_view text = text_of(document, lines[index]);
+    if (!is_digit(text.front()) && text.front() != '[') continue;
+    const Label label = read_label(text);
+    if (!label.time.empty() && label.after_time.empty()) times.push_back(index);
+  }
+  for (const bool above : {true, false}) {
+    if (times.empty() || (above && times.front() == 0)) continue;
+    std::vector<std::string_view> names;
+    names.reserve(times.size());
+    for (const std::size_t time : times)
+      names.push_back(text_of(document, lines[above ? time - 1 : time + 1]));
+    if (!are_names(names)) continue;
+    std::vector<Line> joined(lines.begin(), lines.end());
+    for (std::size_t index = 0; index < times.size(); ++index) {
+      Line& first = joined[times[index] - (above ? 1 : 0)];
+      Line& second = joined[times[index] + (above ? 0 : 1)];
+      if (is_bare_name(names[index])) first.end = std::exchange(second.end, second.begin);
+    }
+    std::erase_if(joined, [](const Line& line) { return line.begin == line.end; });
+    return joined;
+  }
+  return {};
+}
+
+/// In "00:01:02 Ana Ruiz", what follows the time is the speaker.
+void take_words_for_names(std::vector<Label>& labels) {
+  std::vector<std::string_view> words;
+  words.reserve(labels.size());
+  for (const Label& label : labels) words.push_back(label.speaker.empty() ? label.words : "");
+  if (!are_names(words)) return;
+  for (Label& label : labels) {
+    if (label.speaker.empty() && is_bare_name(label.words))
+      label.speaker = std::exchange(label.words, {});
+  }
+}
+
 /// How the words before each label meet the words after it.
 struct Seams {
   std::size_t in_mid_phrase = 0;
+  std::size_t before_lower_case = 0;
   std::size_t before_new_start = 0;  ///< Before a capital, or another speaker.
   std::size_t finished = 0;          ///< Those of them that come after a full stop.
 };
@@ -41,6 +102,7 @@ Seams seams_of(const Document& document, std::span<const Line> lines, const Labe
                                        ? text_of(document, lines[line + 1])
                                        : label.words;
     seams.in_mid_phrase += ends_in_mid_phrase(before) ? 1 : 0;
+    seams.before_lower_case += starts_in_lower_case(after) ? 1 : 0;
     if (starts_in_lower_case(after) && label.speaker == found.labels[index - 1].speaker) continue;
     ++seams.before_new_start;
     seams.finished += ends_sentence(before) ? 1 : 0;
@@ -56,7 +118,8 @@ bool are_offsets(std::span<const Label> labels, const Seams& seams) {
   const auto is_alone = [](const Label& label) { return label.after_time.empty(); };
   return first.is_range || first.time.starts_with("0:") || first.time.starts_with("00:") ||
          8 * seams.in_mid_phrase >= labels.size() ||
-         (labels.size() >= 8 && std::ranges::all_of(labels, is_alone));
+         ((labels.size() >= 8 || seams.before_lower_case > 0) &&
+          std::ranges::all_of(labels, is_alone));
 }
 
 /// Writes the lines anew, turn by turn.
@@ -66,6 +129,7 @@ class TurnWriter {
     bool is_timed = false;
     bool is_recorded = false;  ///< A time marks a place in the speech, and not a message.
     bool is_punctuated = false;
+    bool has_chapters = false;  ///< Each time has one line of words, so a second is a title.
   };
 
   TurnWriter(Document& document, const Speakers& speakers, Style style)
@@ -118,9 +182,15 @@ class TurnWriter {
   }
 
   void add_unlabelled(Line line) {
+    const std::string_view text = text_of(document_, line);
+    if (has_label_ && style_.is_recorded && spells_out_time(text)) {
+      header_.end = line.end;
+      return;
+    }
     if (has_label_ && line.is_plain()) return add_words(line);
     open_turn();
-    const std::string_view text = text_of(document_, line);
+    if (style_.has_chapters && line.is_plain() && could_be_heading(text))
+      line.kind = BlockKind::heading;
     if (turn_ >= 0 && (label_.is_certain ? is_event(text, false) : is_reaction(text))) {
       return add_event(line);
     }
@@ -135,17 +205,18 @@ class TurnWriter {
     written_.push_back(line);
   }
 
-  /// Such as "-!- ana has joined". An app that dates each message names its sender too.
-  static bool is_event(std::string_view words, bool has_date) {
-    if (has_date) return !words.empty() && words.find(':') == npos;
-    return words.find_first_of("-=*<") == 0;
-  }
-
   /// Slack's ":thumbsup: 3".
   static bool is_reaction(std::string_view text) {
     return text.starts_with(':') && std::ranges::all_of(words_of(text), [](std::string_view word) {
              return (word.starts_with(':') && word.ends_with(':')) || is_digit(word.back());
            });
+  }
+
+  /// YouTube puts "1 minute, 3 seconds" under "1:03", for screen readers.
+  bool spells_out_time(std::string_view text) const {
+    const std::vector<std::string_view> words = words_of(text.substr(0, 40));
+    if (words.size() < 2 || !is_one_of(words.back(), named_list("time_units"))) return false;
+    return is_digit(text.front()) && std::ranges::all_of(words, is_date_word);
   }
 
   void add_event(Line line) {
@@ -216,7 +287,9 @@ class TurnWriter {
 
 }  // namespace
 
-bool find_speech(Document& document, std::vector<Line>& lines) {
+bool find_speech(Document& document, std::vector<Line>& given) {
+  const std::vector<Line> joined = with_names_joined_to_times(document, given);
+  const std::vector<Line>& lines = joined.empty() ? given : joined;
   Labels timed;
   Labels named;
   std::size_t other_openings = 0;
@@ -241,6 +314,7 @@ bool find_speech(Document& document, std::vector<Line>& lines) {
   constexpr std::size_t most_lines_a_time = 8;
   const bool is_timed = timed.lines.size() >= 2 && 2 * timed.lines.size() >= named.lines.size() &&
                         most_lines_a_time * timed.lines.size() > other_openings;
+  if (is_timed && lines.size() >= 2 * timed.lines.size()) take_words_for_names(timed.labels);
   const Labels& found = is_timed ? timed : named;
   if (found.lines.size() < 2) return false;
   const Speakers speakers(found.labels);
@@ -249,16 +323,24 @@ bool find_speech(Document& document, std::vector<Line>& lines) {
       .is_timed = is_timed,
       .is_punctuated = seams.finished > 0 && 4 * seams.finished >= 3 * seams.before_new_start};
   if (is_timed) {
-    const auto is_named = [&](const Label& label) { return speakers.has(label); };
-    const bool has_names = speakers.are_usual() && std::ranges::any_of(found.labels, is_named) &&
+    std::size_t with_name = 0;
+    std::size_t without = 0;
+    for (const Label& label : found.labels) {
+      with_name += speakers.has(label) ? 1 : 0;
+      without += speakers.has(label) || is_event(label.words, label.has_date) ? 0 : 1;
+    }
+    const bool has_names = with_name > 0 && with_name >= 4 * without &&
                            (speakers.recurring() > 0 || other_openings <= found.lines.size());
     style.is_recorded =
         has_names ? found.labels.front().is_range : are_offsets(found.labels, seams);
+    style.has_chapters = !has_names && !found.labels.front().is_range &&
+                         found.labels.front().words.empty() &&
+                         2 * lines.size() <= 5 * found.lines.size();
     if (!has_names && !(style.is_recorded && 2 * found.lines.size() > other_openings)) return false;
   } else if (speakers.recurring() == 0 || found.lines.size() <= other_openings) {
     return false;
   }
-  lines = TurnWriter(document, speakers, style).write(lines, found);
+  given = TurnWriter(document, speakers, style).write(lines, found);
   return true;
 }
 
