@@ -8,9 +8,7 @@
 #include "document/document.h"
 
 namespace pith::document {
-namespace {
 
-/// Typesetting leaves characters that no reader sees as such, and that would split words.
 std::string without_typesetting(std::string_view text) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 9> replacements = {{
       {"\u00A0", " "},
@@ -38,8 +36,6 @@ std::string without_typesetting(std::string_view text) {
   }
   return plain;
 }
-
-}  // namespace
 
 void append_block(Document& document, BlockKind kind, std::string_view text, Part part,
                   std::uint8_t level) {

@@ -27,6 +27,9 @@ std::size_t find_invalid_html(std::string_view html);
 /// Replaces character references such as "&eacute;".
 std::string decode_entities(std::string_view text);
 
+/// Typesetting leaves characters that no reader sees as such, and that would split words.
+std::string without_typesetting(std::string_view text);
+
 /// Appends a block to a document's text, set off as in plain text. Running text and headings are
 /// unwrapped, and a list item gets a dash before it. Blank text adds nothing.
 void append_block(Document& document, BlockKind kind, std::string_view text, Part part = Part::body,

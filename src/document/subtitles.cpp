@@ -44,7 +44,7 @@ std::size_t tag_size(std::string_view text) {
 void add_captions(std::string_view line, std::string_view time, std::vector<Caption>& captions) {
   Caption caption{.text = {}, .voice = {}, .time = time};
   const auto finish = [&] {
-    caption.text = trim(decode_entities(caption.text));
+    caption.text = trim(without_typesetting(decode_entities(caption.text)));
     if (!caption.text.empty()) captions.push_back(std::exchange(caption, {}));
   };
   bool in_reading = false;  // Ruby text spells out the word before it.

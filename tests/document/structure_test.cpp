@@ -51,6 +51,7 @@ TEST(Speech, EveryLayoutOfAChatGivesTheSameTurns) {
        std::vector<Layout>{{"", ": ", ""},
                            {"<", "> ", ""},
                            {"[09:02] ", ": ", "09:02"},
+                           {"[09:02]\u00A0", ":\u00A0", "09:02"},
                            {"09:02 <", "> ", "09:02"},
                            {"[2031-05-03T09:02:11.469Z]\t<@", ">\t", "2031-05-03T09:02:11.469Z"},
                            {"[22/09/2031, 18:10:04] ", ": ", "22/09/2031, 18:10:04"},
@@ -136,7 +137,7 @@ TEST(Speech, MarkdownAndHtmlHaveTurnsToo) {
 
 TEST(Subtitles, KnowTheSpeakersOfZoomAndTeams) {
   const auto turns = ElementsAre("Ana Ruiz| We cannot open it.", "Ben| Why not?");
-  EXPECT_THAT(spoken({"Ana Ruiz: We cannot", "Ana Ruiz: open it.", "Ben: Why not?"}), turns);
+  EXPECT_THAT(spoken({"Ana Ruiz: We cannot", "Ana\u00A0Ruiz: open it.", "Ben: Why not?"}), turns);
   EXPECT_THAT(
       spoken({"<v Ana Ruiz>We cannot</v>", "<v.loud Ana Ruiz>open it.</v> <v Ben>Why not?"}),
       turns);

@@ -25,6 +25,13 @@ bool take_any(std::string_view& rest, std::initializer_list<std::string_view> ch
   return false;
 }
 
+/// White space, which the end of the line stands for too. Text that was pasted has no-break spaces.
+bool take_gap(std::string_view& rest) {
+  const std::size_t size = skip_while(rest, 0, is_blank);
+  rest.remove_prefix(size);
+  return size > 0 || rest.empty();
+}
+
 bool take_digits(std::string_view& rest, std::size_t least, std::size_t most) {
   std::size_t size = 0;
   while (size < rest.size() && size <= most && is_digit(rest[size])) ++size;
@@ -94,13 +101,13 @@ bool take_time(std::string_view& rest, Label& label) {
   if (first == Moment::seconds && !(has_end && (in_brackets || has_arrow))) return false;
   const std::string_view time = start.substr(0, start.size() - after.size());
   if (in_brackets ? !take_any(after = trim_start(after), {"]", ")"})
-                  : !after.empty() && !is_space(after.front()) && after.front() != ':') {
+                  : !take_gap(after) && !after.starts_with(':')) {
     return false;
   }
   label.time = time;
   label.is_range = has_end && (has_arrow || first != Moment::clock);
   label.has_date = has_date;
-  rest = trim_start(after);
+  take_gap(rest = after);
   return true;
 }
 
@@ -120,7 +127,7 @@ bool take_speaker(std::string_view& rest, Label& label) {
   if (!take_any(after, {"："})) {
     after.remove_prefix(1);
     take_any(after, {"**"});
-    if (!after.empty() && !is_space(after.front())) return false;
+    if (!take_gap(after)) return false;
   }
   std::string_view name = trim(rest.substr(0, end));
   name.remove_prefix(std::min(name.find_first_not_of(is_nick ? "<@+ " : "*"), name.size()));
