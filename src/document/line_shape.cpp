@@ -93,7 +93,9 @@ bool is_marked_heading(std::string_view line) {
 }
 
 bool could_be_heading(std::string_view line) {
-  return width_of(line) <= 90 && std::ranges::count(line, ' ') < 12 && !ends_sentence(line) &&
+  constexpr std::size_t widest = 90;
+  if (line.size() > 3 * widest) return false;  // No column takes more than three bytes.
+  return width_of(line) <= widest && std::ranges::count(line, ' ') < 12 && !ends_sentence(line) &&
          !ends_in_mid_phrase(line) && !starts_in_lower_case(line) && !starts_with_speaker(line) &&
          !line.ends_with(';') && line.find("。") == npos &&
          (!line.ends_with(':') || std::ranges::count(line, ' ') < 3) &&

@@ -1,15 +1,19 @@
 #include <array>
+#include <random>
 #include <string>
 #include <vector>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "base/ascii.h"
 #include "check/facts/source_text.h"
 #include "document/conversation/thread.h"
 #include "document/document.h"
 #include "document/parts.h"
 #include "pith/extract.h"
 #include "summarize/passages.h"
+#include "text/encoding.h"
 
 namespace pith {
 namespace {
@@ -68,8 +72,8 @@ TEST(Speech, EveryLayoutOfAChatGivesTheSameTurns) {
                            {"[09:02] [", "]: ", "09:02"},
                            {"", ", [22.09.2031 18:10]\n", "22.09.2031 18:10"},
                            {"", " — Today at 9:31 AM\n", "9:31 AM"}}) {
-    const std::string text = before + "Ana" + after + "the pump failed\n" + before + "Ana" + after +
-                             "send a spare\n" + before + "Ben" + after + "on my way\n";
+    const std::string text = fmt::format(
+        "{0}Ana{1}the pump failed\n{0}Ana{1}send a spare\n{0}Ben{1}on my way\n", before, after);
     const Document document = parse_document(text);
     EXPECT_THAT(blocks_of(document),
                 ElementsAre("Ana| the pump failed", "Ana| send a spare", "Ben| on my way"))
@@ -84,7 +88,8 @@ TEST(Speech, ASentenceRunsOverTheTimesOfARecording) {
   for (const std::string time :
        {"[00:01.000 --> 00:03.000]  ", "[0.86s -> 6.68s] ", "0:03\n", "\n0:00:00.400,0:00:09.280\n",
         "[00:03] ", "(1:02:03) ", "1:03\n1 minute, 3 seconds\n"}) {
-    const std::string text = time + "We will not be able to\n" + time + "open before 10:30.\n";
+    const std::string text =
+        fmt::format("{0}We will not be able to\n{0}open before 10:30.\n", time);
     const Document document = parse_document(text);
     EXPECT_THAT(blocks_of(document), ElementsAre("We will not be able to open before 10:30."))
         << text;
@@ -118,6 +123,14 @@ TEST(Speech, WhoJoinsAndWhoReactsIsNoTurn) {
               ElementsAre("ana| hi", "ana| bye"));
   EXPECT_THAT(body("Ana  9:31 AM\nIt works\n:tada: 9\n\nAna  9:32 AM\nShip it\n"),
               ElementsAre("Ana| It works", "Ana| Ship it"));
+}
+
+TEST(Speech, AChatThatSpeaksOfMailIsStillAChat) {
+  EXPECT_THAT(body("[06:53] <ana> Bo wrote:\n[06:54] <ana> go\n"),
+              ElementsAre("ana| Bo wrote:", "ana| go"));
+  EXPECT_THAT(
+      body("[06:53] Ana: Look.\nFrom: Bo\nSubject: Wall\n[06:54] Kim: Oh.\n[06:55] Ana: Yes.\n"),
+      testing::Contains("Kim| Oh."));
 }
 
 TEST(Speech, WhatTheAppWritesIsNoMessage) {
@@ -196,8 +209,8 @@ TEST(Mail, ANoticeTakesNoneOfTheMessageWithIt) {
       "This message is privileged. If you are not the reader that it was\nintended for, notify the "
       "sender and delete it.";
   for (const std::string gap : {"\n", "\n\n"}) {
-    EXPECT_THAT(body(banner + gap + "Hello team" + gap + "We sail on Friday." + gap + "Best,\nJo" +
-                     gap + footer),
+    EXPECT_THAT(body(fmt::format("{1}{0}Hello team{0}We sail on Friday.{0}Best,\nJo{0}{2}", gap,
+                                 banner, footer)),
                 ElementsAre("We sail on Friday."));
   }
   EXPECT_THAT(body("We sail on Friday.\n\n" + footer), ElementsAre("We sail on Friday."));
@@ -270,6 +283,86 @@ TEST(Parts, ATitleAloneMarksNoProse) {
         "books."}) {
     for (const Block& block : parse_document(text, Format::markdown).blocks) {
       EXPECT_EQ(block.part, Part::body) << text;
+    }
+  }
+}
+
+TEST(Structure, AnyMixtureGivesSoundBlocks) {
+  const Texts pieces = {"\n",
+                        "\n",
+                        "\n",
+                        "\n\n",
+                        " ",
+                        ":",
+                        ": ",
+                        ",",
+                        ".",
+                        "Ana",
+                        "Ben: ",
+                        "<ana> ",
+                        "go on",
+                        "é",
+                        "：",
+                        "[09:02] ",
+                        "0:03",
+                        "\n0:03\n",
+                        "[0.5 --> 1.5] ",
+                        "3/5/31, ",
+                        "> ",
+                        ">",
+                        "From: a@b",
+                        "Date: 3 May",
+                        " wrote:",
+                        " commented",
+                        "Hi Bo,",
+                        "Thanks,",
+                        "--",
+                        "---",
+                        "|",
+                        "(",
+                        ")",
+                        "[",
+                        "]",
+                        "*",
+                        "~~",
+                        "<s>",
+                        "</s>",
+                        "<sup>",
+                        "</sup>",
+                        "[^a]",
+                        "!!! a",
+                        ":::",
+                        "    ",
+                        "References",
+                        "Present",
+                        "2020",
+                        "Figure 1",
+                        "\u00A0",
+                        "<v Bo>",
+                        "<v ",
+                        "```",
+                        "# ",
+                        "- ",
+                        "\n00:01,0 --> 00:02,0\n",
+                        "CAUTION: this email is external, so take care with links."};
+  std::mt19937 random(16);
+  for (int round = 0; round < 1500; ++round) {
+    std::string source;
+    for (auto count = random() % 40; count > 0; --count) source += pieces[random() % pieces.size()];
+    for (const Document& document :
+         {parse_document(source), parse_document(source, Format::markdown),
+          parse_document("WEBVTT\n" + source, Format::subtitles)}) {
+      std::size_t end = 0;
+      for (const Block& block : document.blocks) {
+        ASSERT_TRUE(end <= block.begin && block.begin < block.end &&
+                    block.end <= document.text.size())
+            << source;
+        const std::string_view text = document::text_of(document, block);
+        ASSERT_EQ(trim(text), text) << source;
+        ASSERT_EQ(text::find_invalid_utf8(text), npos) << source;
+        ASSERT_LT(block.turn, std::ssize(document.turns)) << source;
+        end = block.end;
+      }
     }
   }
 }

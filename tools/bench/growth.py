@@ -92,7 +92,9 @@ TEXTS = {
 DOCUMENTS = {
     "txt": {
         **runs("\f", "a\f", "a-\n", "> ", "- a\n", "1. A\n\n", "```a\n", "|a|\n", "\r", "\t"),
-        **runs("Ana: a,\n", "[09:02] <a> b\n", "0:03\nand\n", "From: a\nDate: b\n\nGo.\n\n", "To: a\n"),
+        **runs(
+            "Ana: a,\n", "[09:02] <a> b\n", "0:03\nand\n", "From: a\nDate: b\n\nGo.\n\n", "To: a\n"
+        ),
         **runs("A wrote:\n> b c\n", "a commented\n\n", "References\n\nA 2020\n\n", "Present\n\n"),
         **runs("--\n", "Thanks,\nAna\n", before="Hi Bo,\n"),
         "a long paragraph, then rules": joined(run_of("a\n", "Hi Bo,\n"), run_of("---\n\n")),

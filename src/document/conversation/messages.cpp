@@ -5,6 +5,7 @@
 
 #include "base/ascii.h"
 #include "document/conversation/conversation.h"
+#include "document/conversation/label.h"
 #include "document/document.h"
 #include "document/line_shape.h"
 #include "document/line_words.h"
@@ -31,6 +32,12 @@ std::string sender_name(std::string_view sender) {
   return std::string(name.substr(0, name.find_last_not_of("\"'>* ") + 1));
 }
 
+bool is_chat_line(std::string_view line) {
+  const Label label = read_label(line);
+  return !label.speaker.empty() && !label.words.empty() && !label.time.empty() &&
+         label.time.data() < label.speaker.data();
+}
+
 /// The words of a line such as "On 3 May, Ana <ana@example.org> wrote:", sorted by their kind.
 struct Credit {
   Turn turn;
@@ -39,6 +46,8 @@ struct Credit {
   int date_words = 0;
   int name_words = 0;
   int other_words = 0;
+
+  bool has_name() const { return name_words == 1 || is_name(turn.speaker); }
 
   explicit Credit(std::string_view line) {
     std::string_view time;
@@ -85,7 +94,7 @@ class HeadFinder {
       std::optional<Head> head = fields_at(index);
       if (!head && text(index).size() <= longest_head) head = attribution_at(index);
       if (!head && text(index).size() <= longest_head / 2) head = post_at(index);
-      if (!head) continue;
+      if (!head || is_chat_line(text(index))) continue;
       const std::size_t taken = heads.empty() ? 0 : heads.back().last;
       head->first = std::max(head->first, taken);
       if (head->first > taken && is_divider(text(head->first - 1))) --head->first;
@@ -200,7 +209,9 @@ class HeadFinder {
     const bool is_bare =
         credit.name_words <= 5 && credit.other_words <= (is_exact || ends_in_verb(index) ? 3 : 1);
     const int signs = (quotes ? 1 : 0) + (is_exact ? 1 : 0) + (credit.has_verb ? 1 : 0);
-    if (!is_bare || signs < 2) return std::nullopt;
+    // "The story was posted at 1:47 on Monday:" names no writer.
+    if (!is_bare || signs < 2 || !(quotes || credit.has_address || credit.has_name()))
+      return std::nullopt;
     return Head{Head::Kind::attribution, first, index + 1, credit.turn};
   }
 
@@ -216,8 +227,7 @@ class HeadFinder {
       return std::nullopt;
     }
     const Credit credit(words);
-    const bool is_name_like = credit.name_words == 1 || is_name(credit.turn.speaker);
-    if (!is_name_like || credit.other_words > 0 || starts_sentence(words)) return std::nullopt;
+    if (!credit.has_name() || credit.other_words > 0 || starts_sentence(words)) return std::nullopt;
     // Without a date, the verb must have a name for its subject, or "by" or "from" after it.
     const bool is_credited =
         words.find(" by ") != npos || words.find(" from ") != npos || ends_in_verb(index);
@@ -299,7 +309,12 @@ class Thread {
 
 bool find_messages(Document& document, std::span<Line> lines, bool is_mail) {
   std::vector<Head> heads = HeadFinder(document, lines).find();
-  if (heads.empty() && !is_mail) return false;
+  // People paste mail into chats.
+  const auto is_chat = [&](const Line& line) { return is_chat_line(text_of(document, line)); };
+  if (!is_mail &&
+      (heads.empty() || 2 * std::ranges::count_if(lines, is_chat) > std::ssize(lines))) {
+    return false;
+  }
   Thread thread(document);
   if (is_mail) thread.open(0, {});
   auto head = heads.begin();

@@ -43,7 +43,8 @@ std::string_view admonition_title(std::string_view line) {
     line.remove_prefix(std::min(line.find_first_of(" ["), line.size()));
   }
   line = trim(line);
-  const bool is_enclosed = line.size() > 1 && (line.starts_with('"') || line.starts_with('['));
+  const bool is_enclosed = line.size() > 1 && ((line.starts_with('"') && line.ends_with('"')) ||
+                                               (line.starts_with('[') && line.ends_with(']')));
   return is_enclosed ? line.substr(1, line.size() - 2) : line.ends_with('}') ? "" : line;
 }
 
@@ -73,7 +74,8 @@ PreparedMarkdown prepare_extensions(std::string_view markdown) {
       prepared.text += line;
     } else if (opens && is_footnote) {
       // With its colon, md4c might read it as a link's definition.
-      prepared.text.append(left, ' ').append(mark).append(" ").append(words.substr(mark.size() + 1));
+      prepared.text.append(left, ' ').append(mark).append(" ").append(
+          words.substr(mark.size() + 1));
     } else {
       prepared.text.append(left, ' ').append(trim_start(line));
     }

@@ -46,9 +46,8 @@ void InlineText::strike_from(std::size_t begin) {
 
 void InlineText::add_tag(std::string_view html) {
   Tag tag;
-  if (!next_tag(html, tag)) {
-    has_gap_ = true;
-  } else if (is_listed(tag.name, "del s strike")) {
+  if (!next_tag(html, tag)) tag = {};  // A comment.
+  if (is_listed(tag.name, "del s strike")) {
     if (!tag.closing) struck_ = std::min(struck_, text_.size());
     if (tag.closing && struck_ != npos) strike_from(struck_);
   } else if (tag.name == "sup" || tag.name == "sub") {
