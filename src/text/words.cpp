@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include "base/ascii.h"
 #include "text/characters.h"
@@ -76,6 +77,16 @@ std::string fold_run(std::string_view run, bool turkic) {
     text::append_code_point(words, classify(code).role == CharacterRole::separator ? ' ' : code);
   }
   return words;
+}
+
+bool is_plain_digit(char32_t code) {
+  return code >= '0' && code <= '9';
+}
+
+/// Of a digit: 1 for a superscript, -1 for a subscript, and otherwise 0.
+int height_of(char32_t digit) {
+  if (digit >= U'₀' && digit <= U'₉') return -1;
+  return std::u32string_view(U"⁰¹²³⁴⁵⁶⁷⁸⁹").find(digit) != std::u32string_view::npos ? 1 : 0;
 }
 
 }  // namespace
@@ -186,8 +197,11 @@ void WordReader::read_unicode() {
     text::append_code_point(folded_, character.folded);
     if (end_ == text_.size()) break;
     std::size_t after = end_;
-    code = text::next_code_point(text_, after);
-    character = classify(code);
+    const char32_t before = std::exchange(code, text::next_code_point(text_, after));
+    const bool after_digit = is_plain_digit(std::exchange(character, classify(code)).folded);
+    // Folding would make "106" of "10⁶".
+    if (after_digit && is_plain_digit(character.folded) && height_of(before) != height_of(code))
+      break;
     const bool joins = first == CharacterRole::letter && character.role == CharacterRole::letter;
     if (!joins && character.role != CharacterRole::mark) break;
     end_ = after;

@@ -42,6 +42,7 @@ TEST(Words, AreFoldedRunsOfLettersMarksAndDigits) {
       {"한국어 문장", "한국어 문장"},
       {"İZMİR izmir", "izmir izmir"},
       {"1½ 5㎏", "1 1 2 5 kg"},
+      {"10¹² 101₂ m² H₂O", "10 12 101 2 m2 h2o"},
       {"a❤️b … —", "a b"},
       {"bad\xFF\xE4 bytes", "bad bytes"},
       {"", ""},
