@@ -118,7 +118,8 @@ TEST_F(Resume, DoesNoWorkTwice) {
   // pdftotext stands in for the work, and counts its calls.
   folder.write("bin/pdftotext", R"(#!/bin/sh
 echo >> calls; grep -q bad && exit 1
-echo '<block><line><word>Rain fell.</word></line></block>')");
+box='xMin="9" yMin="9" xMax="60" yMax="20"'
+echo "<page width=\"99\" height=\"99\"><block $box><line $box><word $box>Rain fell.</word></line></block></page>" )");
   expect_success(R"(chmod +x bin/*; PATH=$PWD/bin:$PATH; mkdir docs
 for name in 1 2 3 4; do echo "%PDF-1.4 of a good kind" > docs/$name.pdf; done
 for out in out.jsonl out.csv out.txt; do
