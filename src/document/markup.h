@@ -18,6 +18,8 @@ Document parse_html(std::string_view html);
 Document parse_whole_html(std::string_view html);
 /// Runs pdftotext.
 Document parse_pdf(std::string_view bytes);
+/// The same, from the output of `pdftotext -bbox-layout`.
+Document parse_pdf_layout(std::string_view layout);
 
 /// The encoding that a page declares for itself, unless it is plainly UTF-8.
 std::optional<std::string> html_charset(std::string_view bytes);

@@ -47,24 +47,21 @@ void refuse_lost_text(std::string_view messages) {
   }
 }
 
-std::vector<pdf::Page> pages_of(std::string_view bytes) {
-  const Conversion layout =
+std::string layout_of(std::string_view bytes) {
+  Conversion layout =
       convert(pdftotext, {"-bbox-layout", "-enc", "UTF-8", "-", "-"}, bytes, "a PDF");
   if (!layout.succeeded) {
     throw Error(fmt::format("the PDF is damaged or locked (pdftotext: {})",
                             message_with(layout.messages, "")));
   }
   refuse_lost_text(layout.messages);
-  return pdf::read_layout(layout.output);
+  return std::move(layout.output);
 }
 
 }  // namespace
 
-Document parse_pdf(std::string_view bytes) {
-  if (bytes.substr(0, 1024).find("%PDF-") == npos) {
-    throw Error("this is not a PDF: it does not start with \"%PDF-\"", "set `from` to what it is");
-  }
-  std::vector<pdf::Page> pages = pages_of(bytes);
+Document parse_pdf_layout(std::string_view layout) {
+  std::vector<pdf::Page> pages = pdf::read_layout(layout);
   pdf::remove_furniture(pages);
   std::vector<pdf::Column> columns;
   std::string turned;
@@ -81,6 +78,13 @@ Document parse_pdf(std::string_view bytes) {
                 "add text with: ocrmypdf FILE OUT.pdf");
   }
   return document;
+}
+
+Document parse_pdf(std::string_view bytes) {
+  if (bytes.substr(0, 1024).find("%PDF-") == npos) {
+    throw Error("this is not a PDF: it does not start with \"%PDF-\"", "set `from` to what it is");
+  }
+  return parse_pdf_layout(layout_of(bytes));
 }
 
 }  // namespace pith::document
