@@ -1,5 +1,6 @@
 """Makes tests/fixtures/entailment: a tiny classifier and a tiny T5 with random weights, and the
-probabilities that transformers gives with each. It needs tools/bench/requirements.txt."""
+probabilities that transformers gives with each. The T5 is also prompted as MiniCheck is. It needs
+tools/bench/requirements.txt."""
 
 import json
 import shutil
@@ -57,7 +58,7 @@ def question_scores() -> list[Any]:
     description = json.loads(path.read_text(encoding="utf-8"))
     pieces = description["model"]["vocab"]
     spare = [i for i, (piece, _) in enumerate(pieces) if len(piece) > 3 and "<" not in piece]
-    for answer in ANSWERS:
+    for answer in (*ANSWERS, "1"):
         if all(piece != f"▁{answer}" for piece, _ in pieces):
             pieces[spare.pop()] = [f"▁{answer}", -1.0]
     path.write_text(json.dumps(description, ensure_ascii=False), encoding="utf-8")
@@ -68,17 +69,29 @@ def question_scores() -> list[Any]:
     return [model(**ids, decoder_input_ids=start).logits[0, 0, answers] for ids in inputs]
 
 
+def minicheck_scores() -> list[Any]:
+    model: Any = transformers.AutoModelForSeq2SeqLM.from_pretrained(FOLDER / "question")
+    tokenizer: Any = transformers.AutoTokenizer.from_pretrained(FOLDER / "question")
+    answers = [tokenizer.encode(answer)[0] for answer in "10"]
+    start, never = torch.zeros(1, 1, dtype=torch.long), torch.tensor([-torch.inf])
+    texts = [f"predict: {premise}{tokenizer.eos_token}{claim}" for premise, claim in PAIRS]
+    inputs = [tokenizer(text, return_tensors="pt") for text in texts]
+    logits = [model(**ids, decoder_input_ids=start).logits[0, 0, answers] for ids in inputs]
+    return [torch.cat([row, never]) for row in logits]
+
+
 def main() -> None:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     torch.manual_seed(5)
     torch.set_grad_enabled(False)
     shutil.rmtree(FOLDER, ignore_errors=True)
+    kinds = {"classifier": classifier_scores, "question": question_scores}
     rows = [
         {"model": name, "premise": pair[0], "hypothesis": pair[1]}
         | {"probabilities": logits.softmax(dim=0).tolist()}
-        for name, scores in (("classifier", classifier_scores()), ("question", question_scores()))
-        for pair, logits in zip(PAIRS, scores, strict=True)
+        for name, scores in (kinds | {"MiniCheck": minicheck_scores}).items()
+        for pair, logits in zip(PAIRS, scores(), strict=True)
     ]
     json_lines(FOLDER / "expected.jsonl", rows)
 

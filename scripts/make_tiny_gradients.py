@@ -125,7 +125,9 @@ def main() -> None:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     torch.set_num_threads(1)
-    names = [n for n in ("t5", "flan", "bart", *FAMILIES) if n not in ("distilbart", "chinese_bart")]
+    names = [
+        n for n in ("t5", "flan", "bart", *FAMILIES) if n not in ("distilbart", "chinese_bart")
+    ]
     cases = [run_case(name, 0.1 * (index % 2)) for index, name in enumerate(names)]
     cases += [run_case(name, 0, lora=True) for name in ("t5", "bert2gpt2", "qwen3")]
     cases += [run_case("pegasus", 0, lora, shift=-1.5) for lora in (False, True)]

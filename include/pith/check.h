@@ -15,28 +15,36 @@ namespace pith {
 struct CheckOptions {
   /// Without a model, only names, numbers, dates and copied wording are checked.
   bool use_model = true;
-  /// A BART with an entailment label, or an instruction-tuned T5. Its threads serve either way.
-  ModelOptions model{.source = {.name = "facebook/bart-large-mnli"}};
-  /// The model flags a sentence that scores below this. Higher misses less, and cries wolf more.
-  double threshold = 0.5;
-  /// Also gives the summary with its errors repaired.
+  /// An instruction-tuned T5, MiniCheck's Flan-T5, or a BART with an entailment label. Its threads
+  /// serve either way.
+  ModelOptions model{.source = {.name = "google/flan-t5-large"}, .precision = Precision::int8};
+  /// Flags each claim that scores below this, in place of `false_alarms`.
+  std::optional<double> threshold{};
+  /// Also gives the summary with its wrong names, numbers and dates swapped for the source's.
   bool fix = false;
   /// An ISO 639-1 code; by default it is detected. Models are asked only about English.
   std::string language{};
+  /// The share of faithful summaries, of any length, in which the model may flag a claim. A higher
+  /// one misses less.
+  double false_alarms = 0.15;
+  /// With `fix`, a sentence that no swap repairs may be cut short, replaced by its evidence, or
+  /// removed.
+  bool replace = false;
 };
 
 enum class Verdict {
   supported,
   contradicted,  ///< It distorts the source.
   unsupported,   ///< It adds to the source.
-  unverified     ///< No model read it, and the other checks found nothing against it.
+  unverified,    ///< No model read it, and the other checks found nothing against it.
+  doubtful       ///< It scores under 0.6, but not low enough to be flagged.
 };
 
 enum class SpanKind {
   name,
   number,  ///< Or an amount, or a year.
   date,    ///< A month or a weekday.
-  words    ///< Other wording that is new, which may well be a paraphrase; or a misplaced fact.
+  words    ///< Other wording that is new, which may be a paraphrase; or a misplaced fact.
 };
 
 /// A part of a claim that the source lacks.
@@ -57,7 +65,7 @@ struct Citation {
 
 /// What a score is made from.
 struct Signals {
-  /// The model's probabilities, if it was asked.
+  /// The model's probabilities at its last look, if it was asked.
   std::optional<double> entailment{};
   std::optional<double> contradiction{};
   double copied = 0;      ///< From 0 to 1: how closely the wording follows the source's.
@@ -67,6 +75,11 @@ struct Signals {
   /// A name or number of the source stands where the source plainly has another. It is looked for
   /// only with a model.
   bool misplaced = false;
+  double misplacement = 0;  ///< The chance of that, by the wording alone.
+  int missing_numbers = 0;  ///< Those of `missing_facts` that are numbers or dates.
+  /// From 0 to 1: how much of it the source only guesses, asks or rules out.
+  double hedged = 0;
+  std::optional<double> first_entailment{};  ///< At the first look, with a few sentences.
 };
 
 /// A sentence of the summary.
@@ -74,7 +87,7 @@ struct Claim {
   std::string text;
   std::size_t begin = 0;  ///< Byte offsets in the summary.
   std::size_t end = 0;
-  double score = 0;  ///< The estimated chance that a reader would call it faithful.
+  double score = 0;  ///< From 0 to 1. Most faithful claims score over 0.6.
   Verdict verdict = Verdict::unverified;
   std::vector<Citation> evidence{};  ///< Up to three, the nearest first.
   std::vector<Span> spans{};
@@ -87,7 +100,7 @@ struct Claim {
 
 enum class EditKind {
   swap,     ///< A name or number gave way to the source's.
-  replace,  ///< A sentence gave way to its evidence.
+  replace,  ///< A sentence gave way to its own start, or to its evidence.
   remove    ///< A sentence had no evidence, or none that the summary does not give already.
 };
 
@@ -102,10 +115,10 @@ struct Edit {
 
 /// All of it but `fixed` is about the summary as it was given.
 struct Assessment {
-  /// About the chance that all of it is faithful: the lowest score, times the square roots of the
-  /// next two.
+  /// The lowest score of a claim, raised for their number. With a model and the default options,
+  /// it is under 0.5 exactly when a claim is flagged.
   double faithfulness = 0;
-  /// Whether every claim is supported. Nothing if none is flagged, but some are unverified.
+  /// False exactly when a claim is flagged. Nothing if none is, but some are unverified.
   std::optional<bool> supported{};
   std::vector<Claim> claims{};
   /// Why the model was not asked about some claims, if there is a model.

@@ -6,7 +6,8 @@
 namespace pith::check {
 
 BatchChecker::BatchChecker(Entailment* model, ThreadPool& pool, const CheckOptions& options)
-    : verifier_(model, options.threshold),
+    : verifier_(model),
+      options_(options),
       pool_(pool),
       language_(options.language.empty() ? "" : language_code(options.language)),
       dictionaries_(pool.size()) {}
@@ -40,16 +41,19 @@ std::vector<BatchChecker::Outcome> BatchChecker::check_together(std::span<const 
       outcomes[index].error = error;
     }
   });
-  const auto verify = [&](const auto& step) {
+  const auto gather = [&](const auto& step) {
     std::vector<PendingClaim*> claims;
     for (std::optional<SummaryCheck>& check : checks) {
       if (!check) continue;
       for (PendingClaim* pending : step(*check)) claims.push_back(pending);
     }
-    verifier_.verify(claims);
+    return claims;
   };
-  verify([](SummaryCheck& check) { return check.claims(); });
-  if (fix != Fix::none) verify([&](SummaryCheck& check) { return check.repairs(fix); });
+  verifier_.verify(gather([](SummaryCheck& check) { return check.claims(); }));
+  const auto unlocated = gather([&](SummaryCheck& check) { return check.judge(options_); });
+  if (locates_errors) verifier_.locate_errors(unlocated);
+  if (fix != Fix::none)
+    verifier_.verify(gather([fix](SummaryCheck& check) { return check.repairs(fix); }));
   pool_.run(inputs.size(), [&](std::size_t index, int /*thread*/) {
     if (checks[index]) outcomes[index].assessment = checks[index]->conclude(fix);
     checks[index].reset();

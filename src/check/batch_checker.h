@@ -7,7 +7,7 @@
 
 #include "base/thread_pool.h"
 #include "check/summary_check.h"
-#include "check/verdict.h"
+#include "check/verifier.h"
 
 namespace pith::check {
 
@@ -27,10 +27,14 @@ class BatchChecker {
   /// Throws the input's error.
   Assessment check(const CheckInput& input, Fix fix);
 
+  /// Without it, a flagged claim's spans are all its new words, and the model has less to read.
+  bool locates_errors = true;
+
  private:
   std::vector<Outcome> check_together(std::span<const CheckInput> inputs, Fix fix);
 
   Verifier verifier_;
+  CheckOptions options_;
   ThreadPool& pool_;
   std::string language_;
   std::vector<Dictionaries> dictionaries_;  // By thread.

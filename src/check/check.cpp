@@ -11,9 +11,13 @@ namespace pith {
 namespace {
 
 std::optional<Model> load_model(const CheckOptions& options) {
-  if (!(options.threshold > 0 && options.threshold < 1)) {
-    throw Error(fmt::format("the threshold is {}", options.threshold),
-                "set `threshold` between 0 and 1");
+  const double threshold = options.threshold.value_or(0.5);
+  if (!(threshold > 0 && threshold < 1)) {
+    throw Error(fmt::format("the threshold is {}", threshold), "set `threshold` between 0 and 1");
+  }
+  if (!(options.false_alarms > 0 && options.false_alarms <= 0.5)) {
+    throw Error(fmt::format("the share of false alarms is {}", options.false_alarms),
+                "set `false_alarms` above 0, and to 0.5 at most");
   }
   if (!options.use_model) return std::nullopt;
   check::require_entailment_model(options.model.source);
@@ -34,7 +38,9 @@ struct Checker::State {
         entailment(model ? check::make_entailment(*model) : nullptr),
         pool(model ? 1 : options.model.threads),
         checker(entailment.get(), pool, options),
-        fix(options.fix ? check::Fix::sure : check::Fix::none) {}
+        fix(!options.fix      ? check::Fix::none
+            : options.replace ? check::Fix::replace
+                              : check::Fix::swap) {}
 
   std::optional<Model> model;
   std::unique_ptr<check::Entailment> entailment;
@@ -70,7 +76,7 @@ void Checker::check(const Batch<CheckInput, Assessment>& batch) {
 }
 
 std::string_view name_of(Verdict verdict) {
-  constexpr std::array names{"supported", "contradicted", "unsupported", "unverified"};
+  constexpr std::array names{"supported", "contradicted", "unsupported", "unverified", "doubtful"};
   return names.at(static_cast<std::size_t>(verdict));
 }
 

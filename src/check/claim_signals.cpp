@@ -4,10 +4,11 @@
 #include <set>
 
 #include "base/ascii.h"
-#include "base/strings.h"
 #include "check/detokenize.h"
 #include "check/facts/names.h"
+#include "check/hedges.h"
 #include "check/overlap.h"
+#include "check/passages.h"
 #include "document/document.h"
 #include "text/characters.h"
 #include "text/code_points.h"
@@ -15,7 +16,7 @@
 namespace pith::check {
 namespace {
 
-constexpr std::size_t premise_words = 200;
+constexpr std::size_t close_words = 120;
 constexpr std::size_t most_evidence = 3;
 /// A further sentence is evidence if it accounts for this much more of the claim.
 constexpr double least_gain = 0.08;
@@ -38,9 +39,22 @@ bool is_copy(const Phrase& claim, const Phrase& given) {
          bare(claim.text) == bare(given.text);
 }
 
+/// How many of the first words are a title, or a label before a colon.
+std::size_t label_size(const Phrase& phrase, bool is_title) {
+  constexpr std::size_t longest_label = 6;
+  for (std::size_t index = 0; index < phrase.terms.size(); ++index) {
+    const Term& term = phrase.terms[index];
+    if (!phrase.is_capitalized(index) && !term->is_stop && term->digits.empty()) return 0;
+    const bool ends = phrase.gap(index + 1).starts_with(": ") && index < longest_label;
+    if (ends && !is_title) return index + 1;
+  }
+  return is_title ? phrase.terms.size() : 0;
+}
+
 /// Marks the facts and the other content words that the source lacks. `plain` is the sentence
 /// detokenized, which leaves out false words such as the "n" of "did n't".
-void mark_spans(const Phrase& phrase, const Phrase& plain, SourceText& source, Claim& claim) {
+void mark_spans(const Phrase& phrase, const Phrase& plain, bool is_title, SourceText& source,
+                Claim& claim) {
   const auto mark = [&](SentenceRange range, SpanKind kind) {
     claim.spans.push_back({std::string(range.in(phrase.text)), claim.begin + range.begin,
                            claim.begin + range.end, kind});
@@ -51,10 +65,12 @@ void mark_spans(const Phrase& phrase, const Phrase& plain, SourceText& source, C
   for (const Term& term : phrase.terms) {
     is_new.push_back(!term->is_stop && !source.has(term) && words.contains(term.entry));
   }
+  if (!is_title) std::fill_n(is_new.begin(), label_size(phrase, false), false);
   std::vector<bool> is_loose = is_new;
-  for (const Fact& fact : find_facts(phrase, source)) {
+  for (const Fact& fact : find_facts(phrase, source, is_title)) {
     const bool missing = is_missing(phrase, fact, source);
     if (missing) mark(range_of(phrase, fact), fact.kind);
+    claim.signals.missing_numbers += missing && fact.kind != SpanKind::name ? 1 : 0;
     if (!missing && fact.kind == SpanKind::name) continue;
     std::fill(is_loose.begin() + fact.first, is_loose.begin() + fact.last, false);
     if (!missing) std::fill(is_new.begin() + fact.first, is_new.begin() + fact.last, false);
@@ -69,68 +85,29 @@ void mark_spans(const Phrase& phrase, const Phrase& plain, SourceText& source, C
   std::ranges::stable_sort(claim.spans, {}, &Span::begin);
 }
 
-/// The chosen sentences in the source's order. A sentence of over premise_words is cut to the
-/// window that has most of the claim's words.
-std::string premise_of(std::vector<Overlap::Choice> choices, const Phrase& claim,
-                       const SourceText& source) {
-  std::ranges::sort(choices, {}, &Overlap::Choice::sentence);
-  std::string premise;
-  for (const Overlap::Choice& choice : choices) {
-    const auto [text, terms] = source.sentence(choice.sentence);
-    const auto is_claimed = [&, &terms = terms](std::size_t index) {
-      const auto same = [&](const Term& term) { return term->stem == terms[index]->stem; };
-      return !terms[index]->is_stop && std::ranges::any_of(claim.terms, same) ? 1 : 0;
-    };
-    SentenceRange range{0, text.size()};
-    int balance = 0;
-    for (int best = -1, first = 0;
-         terms.size() > premise_words && first + premise_words <= terms.size(); ++first) {
-      if (first > 0) balance += is_claimed(first + premise_words - 1) - is_claimed(first - 1);
-      if (balance <= best) continue;
-      best = balance;
-      // A little of what follows, since the best window ends on a claimed word.
-      range = {terms[first].begin,
-               terms[std::min(first + premise_words + 20, terms.size()) - 1].end};
-    }
-    append_part(premise, " ", detokenize(range.in(text)));
+/// A near copy is first set beside its original alone, where one wrong word stands out. A
+/// paraphrase needs several sentences from the start, and a T5 can use more of them than the
+/// classifier, which was trained on single sentences.
+std::vector<std::size_t> close_passage(const Overlap& overlap, std::vector<std::size_t> evidence,
+                                       Entailment::Kind model) {
+  if (overlap.copied() > 0.05 && !evidence.empty()) return evidence;
+  evidence.clear();
+  for (const auto& choice :
+       overlap.cover(model == Entailment::Kind::classifier ? 3 : 8, close_words)) {
+    evidence.push_back(choice.sentence);
   }
-  return premise;
-}
-
-/// A near copy's first premise is its original alone, where one wrong word stands out. A second,
-/// longer premise may then say who "he" is. A paraphrase needs several sentences from the start,
-/// and a T5 can use more of them than the classifier, which was trained on single sentences.
-std::vector<Pair> pairs_for(const Phrase& claim, const Overlap& overlap,
-                            const std::vector<Overlap::Choice>& evidence, const SourceText& source,
-                            Entailment::Kind model, Effort effort) {
-  const bool is_near_copy = overlap.copied() > 0.05 && !evidence.empty();
-  const auto cover = [&](std::size_t sentences) { return overlap.cover(sentences, premise_words); };
-  std::vector<std::vector<Overlap::Choice>> premises{
-      is_near_copy ? evidence : cover(model == Entailment::Kind::question ? 16 : 3)};
-  if (is_near_copy || effort == Effort::thorough) {
-    premises.push_back(cover(is_near_copy ? evidence.size() + 2 : 6));
-  }
-  std::vector<Phrase> sentences;
-  for (const Overlap::Choice& choice : premises.front()) {
-    sentences.push_back(source.sentence(choice.sentence));
-  }
-  const std::string hypothesis = recased(claim, sentences);
-  std::vector<Pair> pairs;
-  pairs.reserve(premises.size());
-  for (const std::vector<Overlap::Choice>& choices : premises) {
-    pairs.push_back({premise_of(choices, claim, source), hypothesis});
-  }
-  return pairs;
+  return evidence;
 }
 
 }  // namespace
 
-std::vector<Fact> find_facts(const Phrase& phrase, SourceText& source) {
+std::vector<Fact> find_facts(const Phrase& phrase, SourceText& source, bool is_title) {
   std::vector<Fact> facts = find_numbers(phrase, source.dictionary().language());
   std::erase_if(facts, [](const Fact& fact) { return fact.weak; });
   std::vector<bool> taken(phrase.terms.size());
   for (const Fact& fact : facts)
     std::fill(taken.begin() + fact.first, taken.begin() + fact.last, true);
+  std::fill_n(taken.begin(), label_size(phrase, is_title), true);
   for (const Fact& name : find_names(phrase, source)) {
     const auto last = taken.begin() + name.last;
     if (std::find(taken.begin() + name.first, last, true) == last) facts.push_back(name);
@@ -140,47 +117,89 @@ std::vector<Fact> find_facts(const Phrase& phrase, SourceText& source) {
 }
 
 bool is_missing(const Phrase& phrase, const Fact& fact, SourceText& source) {
-  return fact.kind == SpanKind::name ? is_missing_name(phrase, fact, source) : !source.gives(fact);
+  if (fact.kind == SpanKind::name) return is_missing_name(phrase, fact, source);
+  if (source.gives(fact)) return false;
+  // In "two main topics" the summary counts by itself, what the source has no word for.
+  if (fact.kind != SpanKind::number || phrase.has_digits(fact.first) || fact.value > 10)
+    return true;
+  bool counts = false;
+  for (std::size_t index = fact.last;
+       index < std::min(fact.last + 2, phrase.terms.size()) && trim(phrase.gap(index)).empty();
+       ++index) {
+    if (phrase.terms[index]->is_stop) continue;
+    if (source.has(phrase.terms[index])) return true;
+    counts = true;
+  }
+  return !counts;
 }
 
 SentenceRange range_of(const Phrase& phrase, const Fact& fact) {
   SentenceRange range{phrase.terms[fact.first].begin, phrase.terms[fact.last - 1].end};
   const std::string_view symbol = symbol_of(fact.unit);
   if (fact.unit > 1 && phrase.gap(fact.first).ends_with(symbol)) range.begin -= symbol.size();
+  for (const std::string_view minus : {"-", "−"}) {
+    if (fact.sign < 0 && phrase.text.substr(0, range.begin).ends_with(minus))
+      range.begin -= minus.size();
+  }
+  // The last stop of "p.m." is the time's, unless it also ends the sentence.
+  const bool is_dotted = fact.clock != Clock::none && phrase.is_word(fact.last - 1, "m");
+  if (is_dotted && fact.last < phrase.terms.size() && phrase.gap(fact.last).starts_with('.'))
+    ++range.end;
   if (fact.unit == 1 && phrase.gap(fact.last).starts_with(symbol)) range.end += symbol.size();
   return range;
 }
 
-PendingClaim gather_signals(std::string_view text, std::size_t offset, SourceText& source,
-                            std::optional<Entailment::Kind> model, Effort effort) {
+std::optional<std::size_t> find_original(std::string_view text, SourceText& source,
+                                         bool doubts_items) {
+  const std::string plain_text = detokenize(text);
+  const std::vector<Term> plain_terms = source.dictionary().read(plain_text);
+  const std::vector<Term> terms = source.dictionary().read(text);
+  for (std::size_t sentence = 0; sentence < source.size(); ++sentence) {
+    const Phrase given = source.sentence(sentence);
+    if (!is_copy({text, terms}, given) && !is_copy({plain_text, plain_terms}, given)) continue;
+    const SourceText::Setting setting = source.setting(sentence);
+    const bool is_item = setting.kind == BlockKind::list_item && setting.lead;
+    if (!is_under_doubt(sentence, source) && !(is_item && doubts_items)) return sentence;
+  }
+  return std::nullopt;
+}
+
+PendingClaim gather_signals(std::string_view text, const ClaimPlace& place, SourceText& source,
+                            std::optional<Entailment::Kind> model) {
   const std::string plain_text = detokenize(text);
   const std::vector<Term> plain_terms = source.dictionary().read(plain_text);
   const std::vector<Term> terms = source.dictionary().read(text);
   const Phrase phrase{text, terms};
   const Phrase plain{plain_text, plain_terms};
-  PendingClaim pending{{document::unwrap(text), offset, offset + text.size()}, {}, effort};
+  const std::size_t offset = place.range.begin;
+  PendingClaim pending{{std::string(text), offset, offset + text.size()}};
   Claim& claim = pending.claim;
-  for (std::size_t sentence = 0; sentence < source.size(); ++sentence) {
-    const Phrase given = source.sentence(sentence);
-    if (!is_copy(phrase, given) && !is_copy(plain, given)) continue;
-    claim.signals = {.copied = 1, .verbatim = true};
-    claim.evidence = {source.cite(sentence)};
-    return pending;
-  }
   const Overlap overlap(plain, source);
   claim.signals.copied = overlap.copied();
   // The source may be tokenized too, and then the claim matches better as it was written.
   if (plain_terms.size() != terms.size() || plain_text.find("n't") != npos) {
     claim.signals.copied = std::max(claim.signals.copied, Overlap(phrase, source).copied());
   }
-  mark_spans(phrase, plain, source, claim);
-  std::vector<Overlap::Choice> evidence;
-  for (const Overlap::Choice& choice : overlap.cover(most_evidence, premise_words)) {
+  const std::vector<Term> lead_terms = source.dictionary().read(place.lead);
+  if (is_plain_statement(plain) && is_plain_statement({place.lead, lead_terms})) {
+    claim.signals.hedged = hedged_share(plain, overlap, source);
+  }
+  mark_spans(phrase, plain, place.is_title(), source, claim);
+  std::vector<std::size_t> evidence;
+  for (const Overlap::Choice& choice : overlap.cover(most_evidence, close_words)) {
     if (choice.gain <= (evidence.empty() ? 0 : least_gain)) continue;
-    evidence.push_back(choice);
+    evidence.push_back(choice.sentence);
     claim.evidence.push_back(source.cite(choice.sentence));
   }
-  if (model) pending.pairs = pairs_for(plain, overlap, evidence, source, *model, effort);
+  if (!model) return pending;
+  const std::vector<std::size_t> close = close_passage(overlap, std::move(evidence), *model);
+  std::vector<Phrase> sentences;
+  sentences.reserve(close.size());
+  for (const std::size_t index : close) sentences.push_back(source.sentence(index));
+  pending.pair = {premise_of(close, plain, source),
+                  hypothesis_of(recased(plain, sentences), place, source)};
+  pending.wide_premise = premise_of(wide_passage(overlap, source), plain, source);
+  pending.needs_second_look = source.is_conversation();
   return pending;
 }
 

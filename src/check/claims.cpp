@@ -14,6 +14,10 @@ namespace {
 
 using Kind = ClaimPlace::Kind;
 
+bool is_content(const Term& term) {
+  return !term->is_stop && !term->has(Role::filler) && !term->has(Role::marker);
+}
+
 /// Whether the words start as "3 key points", "2-3 sentences" or "paragraph" do.
 bool gives_length(std::span<const Term> terms) {
   for (const Term& term : terms) {
@@ -33,8 +37,7 @@ std::optional<std::size_t> preamble_size(std::span<const Term> terms, bool befor
   // "He had 41 points:" counts no points of the summary.
   const bool may_count = announces || marker == terms.begin() || terms.front()->is_numeral();
   const auto content = std::ranges::find_if(terms, [&](const Term& term) {
-    return !term->is_stop && !term->has(Role::filler) && !is_marker(term) &&
-           !(may_count && gives_length(terms.subspan(&term - terms.data())));
+    return is_content(term) && !(may_count && gives_length(terms.subspan(&term - terms.data())));
   });
   // "He was not sure." and "They had two points." are claims.
   const bool is_pointed =
@@ -44,58 +47,110 @@ std::optional<std::size_t> preamble_size(std::span<const Term> terms, bool befor
   return is_preamble ? std::optional<std::size_t>(content - terms.begin()) : std::nullopt;
 }
 
+bool signs_off(std::string_view sentence) {
+  const std::string lower = to_lower(sentence);
+  for (std::string_view phrases = named_list("sign_off_phrases"); !phrases.empty();) {
+    if (lower.find(trim(take_until(phrases, ','))) != npos) return true;
+  }
+  return false;
+}
+
+std::vector<Block> blocks_of(std::string_view summary) {
+  Document parsed = document::parse_plain_text(std::string(summary));
+  std::uint32_t done = 0;
+  for (Block& block : parsed.blocks) {
+    // To join a hyphenated word, the reader moves the text before it.
+    while (block.begin > done && parsed.text[block.begin - 1] != summary[block.begin - 1])
+      --block.begin;
+    done = block.end;
+  }
+  return std::move(parsed.blocks);
+}
+
 class ClaimFinder {
  public:
   ClaimFinder(const std::string& summary, Dictionary& dictionary)
       : summary_(summary), dictionary_(dictionary) {}
 
   std::vector<ClaimPlace> find() && {
-    for (const Block& block : document::parse_plain_text(std::string(summary_)).blocks) {
-      const std::string_view text = summary_.substr(block.begin, block.end - block.begin);
+    const std::vector<Block> blocks = blocks_of(summary_);
+    std::string_view lead;
+    for (const Block& block : blocks) {
+      std::string_view text = summary_.substr(block.begin, block.end - block.begin);
+      const std::size_t first = claims_.size();
       if (block.kind == BlockKind::table || block.kind == BlockKind::code) {
-        add_lines(text);
-      } else if (block.kind == BlockKind::heading && document::is_marked_heading(text)) {
-        add_sentences(text.substr(text.find(' ')), Kind::line);
-      } else {
-        add_sentences(text, Kind::sentence);
+        add_lines(text, block.kind == BlockKind::table ? Kind::row : Kind::line);
+        lead = {};
+        continue;
+      }
+      const bool is_last = &block == &blocks.back();
+      const bool is_marked = block.kind == BlockKind::heading && document::is_marked_heading(text);
+      const bool is_heading = is_marked || (block.kind == BlockKind::heading && !is_last);
+      if (is_marked) text.remove_prefix(text.find(' '));
+      add_sentences(text, is_heading ? Kind::heading : Kind::sentence);
+      if (claims_.size() > first && !is_heading) claims_[first].lead = lead;
+      if (block.kind != BlockKind::list_item) lead = {};
+      if (claims_.size() > first && !is_last && (is_heading || text.ends_with(':'))) {
+        lead = as_lead(claims_.back());
       }
     }
+    set_sign_off_apart();
     return std::move(claims_);
   }
 
  private:
-  void add(std::string_view text, Kind kind) {
+  void add(std::string_view text, Kind kind, std::string_view lead = {}) {
     if (dictionary_.read(text).empty()) return;
     const std::size_t begin = text.data() - summary_.data();
-    claims_.push_back({{begin, begin + text.size()}, kind});
+    claims_.push_back({{begin, begin + text.size()}, kind, lead});
   }
 
-  void add_lines(std::string_view text) {
-    for (int number = 1; !text.empty();) {
-      std::string_view line = trim(take_line(text));
-      std::string_view rest = text;
-      if (document::is_table_rule(trim(take_line(rest)))) {
-        add_header(line);
-      } else if (!document::is_code_fence(line) || line.find(' ') != npos) {
-        // A column that counts the rows is like the numbers of a list.
-        const std::size_t bar = line.find('|', 1);
-        if (line.starts_with('|') && bar != npos &&
-            trim(line.substr(1, bar - 1)) == std::to_string(number)) {
-          line.remove_prefix(bar);
-          ++number;
-        }
-        add(line, Kind::line);
+  /// What the claims under a heading or a lead-in are read with. One too short to assert anything
+  /// by itself becomes a label.
+  std::string_view as_lead(ClaimPlace& place) {
+    constexpr std::size_t longest_lead = 14;
+    if (place.kind == Kind::subject) return {};
+    const std::string_view text = place.range.in(summary_);
+    const std::vector<Term> terms = dictionary_.read(text);
+    const auto content = std::ranges::count_if(terms, is_content);
+    if (content <= 2) place.kind = Kind::label;
+    const bool leads = place.kind == Kind::label || text.ends_with(':');
+    return leads && content > 0 && terms.size() <= longest_lead ? text : "";
+  }
+
+  /// Drops a last "(98 words)", and makes a label of "Let me know if you need more."
+  void set_sign_off_apart() {
+    for (std::size_t count = claims_.size(); count > 1; --count) {
+      const std::string_view text = claims_[count - 1].range.in(summary_);
+      const std::vector<Term> terms = dictionary_.read(text);
+      const bool is_aside = text.starts_with('(') || text.find(':') != npos;
+      if (is_aside && terms.size() <= 4 && gives_length(terms)) {
+        claims_.erase(claims_.begin() + static_cast<std::ptrdiff_t>(count) - 1);
+      } else if (signs_off(text)) {
+        claims_[count - 1].kind = Kind::label;
+      } else {
+        break;
       }
     }
   }
 
-  /// A column's name is a claim only if it is more than one word, or a number.
-  void add_header(std::string_view line) {
-    while (!line.empty()) {
-      const std::string_view cell = take_until(line, '|');
-      const std::vector<Term> terms = dictionary_.read(cell);
-      if (terms.size() > 1 || std::ranges::any_of(terms, &Entry::is_numeral, &Term::entry))
-        add(trim(cell), Kind::line);
+  void add_lines(std::string_view text, Kind kind) {
+    std::string_view header;
+    for (int number = 1; !text.empty();) {
+      std::string_view line = trim(take_line(text));
+      std::string_view rest = text;
+      if (document::is_table_rule(trim(take_line(rest)))) {
+        header = line;
+        while (!line.empty()) add(trim(take_until(line, '|')), Kind::label);
+      } else if (!document::is_code_fence(line) || line.find(' ') != npos) {
+        // A column that counts the rows is like the numbers of a list.
+        const std::size_t bar = line.find('|', 1);
+        const bool is_counted = line.starts_with('|') && bar != npos &&
+                                trim(line.substr(1, bar - 1)) == std::to_string(number);
+        number += is_counted ? 1 : 0;
+        const std::size_t skipped = is_counted ? std::min(header.find('|', 1), header.size()) : 0;
+        add(line.substr(is_counted ? bar : 0), kind, header.substr(skipped));
+      }
     }
   }
 
@@ -116,10 +171,13 @@ class ClaimFinder {
       if (!has_colon && count < terms.size()) continue;
       const std::optional<std::size_t> size = preamble_size(phrase.terms.first(count), has_colon);
       if (!size) break;
-      if (*size < count) {
+      std::size_t last = *size;  // The subject ends before a length, as in "in 50 words".
+      while (last < count && !gives_length(phrase.terms.first(count).subspan(last))) ++last;
+      if (*size < last) {
         const std::size_t space = sentence.rfind(' ', terms[*size].begin);
         const std::size_t begin = space == npos ? terms[*size].begin : space + 1;
-        const std::size_t end = terms[count - 1].end + std::min(gap.find(':'), gap.find("："));
+        const std::size_t end =
+            terms[last - 1].end + (last < count ? 0 : std::min(gap.find(':'), gap.find("：")));
         add(sentence.substr(begin, end - begin), Kind::subject);
       }
       if (count == terms.size()) return {};

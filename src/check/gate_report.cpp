@@ -25,22 +25,24 @@ std::array<double, 3> values_of(const Outcome& outcome) {
 }
 
 report::Example example_of(const report::Location& where, const Assessment& assessment,
-                           std::string_view summary) {
+                           const GateReport::Row& row) {
   report::Example example{
       where, fmt::format("faithfulness {:.2f}, {}", assessment.faithfulness, tally_of(assessment))};
-  report::Passage claims{"Summary", ""};
-  report::Passage evidence{"Evidence", ""};
-  for (const Claim& claim : assessment.claims) {
-    const report::Passage passage = marked(claim, summary);
-    const std::size_t offset = claims.text.size();
-    for (const auto [begin, end, tone] : passage.highlights) {
-      claims.highlights.push_back({offset + begin, offset + end, tone});
-    }
-    claims.text += passage.text + '\n';
-    for (const Citation& citation : claim.evidence) evidence.text += citation.text + '\n';
-    if (claim.is_flagged()) example.details.push_back({{passage.label, Tone::bad}, claim.text});
+  if (row.old_summary) {
+    example.passages = {{"Baseline", *row.old_summary}, {"This run", row.input.summary}};
   }
-  example.passages = {std::move(claims), std::move(evidence)};
+  for (const Claim& claim : assessment.claims) {
+    if (claim.is_flagged()) {
+      example.details.push_back({{std::string(name_of(claim.verdict)), Tone::bad}, claim.text});
+    }
+    report::Passage evidence{"Source", ""};
+    for (const Citation& citation : claim.evidence) append_part(evidence.text, "\n", citation.text);
+    if (evidence.text.empty()) evidence.text = "Nothing like it.";
+    report::Passage passage = marked(claim, row.input.summary);
+    passage.label += fmt::format(" {:.2f}", claim.score);
+    passage.tone = claim.is_flagged() ? Tone::bad : Tone::plain;
+    example.rows.push_back({std::move(passage), std::move(evidence)});
+  }
   return example;
 }
 
@@ -105,14 +107,15 @@ report::Report GateReport::report(std::string subject, std::string signature, Ch
                               report::counted(rows(), "row"), means[0], sentences)};
   report.histograms = {{"Faithfulness of each summary", values_}};
   report.examples_title = has_baseline_ ? "Largest drops" : "Least faithful";
-  report.legend = {"",
-                   "The source lacks these names, numbers and dates, and this wording.",
-                   {{17, 47, Tone::bad}, {53, 65, Tone::strong}}};
+  report.legend = {
+      "",
+      "The source lacks these names, numbers and dates, and does not support this wording.",
+      {{17, 47, Tone::bad}, {70, 82, Tone::strong}}};
   std::vector<report::Finding> worst;
   for (const auto& [where, row] : worst_.items()) {
     Assessment assessment = row.assessment.value_or(Assessment());
     if (!row.assessment) checker.check(batch_of_one(row.input, assessment));
-    report.examples.push_back(example_of(where, assessment, row.input.summary));
+    report.examples.push_back(example_of(where, assessment, row));
     worst.push_back({where, report.examples.back().headline});
   }
   report.checks = gate_.judge(means, changes, worst);

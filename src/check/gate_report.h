@@ -23,7 +23,7 @@ struct Outcome {
   double faithfulness = 0;
   std::optional<bool> supported{};
   std::string note{};
-  std::array<std::size_t, 4> verdicts{};  ///< How many claims have each.
+  std::array<std::size_t, 5> verdicts{};  ///< How many claims have each.
 
   static Outcome of(const Assessment& assessment);
 };
@@ -35,6 +35,7 @@ class GateReport {
   struct Row {
     CheckInput input;
     std::optional<Assessment> assessment;
+    std::optional<std::string> old_summary{};  ///< The baseline's.
   };
 
   /// Throws for a rule that names no metric, or cannot be met.
@@ -59,7 +60,7 @@ class GateReport {
   bool keeps_values_;
   evaluate::Gate gate_;
   evaluate::Tally tally_;
-  std::array<std::size_t, 4> verdicts_{};
+  std::array<std::size_t, 5> verdicts_{};
   std::vector<float> values_;
   std::map<std::string, MeanScore> means_;
   evaluate::Worst<std::pair<report::Location, Row>> worst_;

@@ -1,6 +1,8 @@
 #include "check/linear_model.h"
 
+#include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include <embedded/check_weights.h>
 #include <fmt/format.h>
@@ -20,6 +22,11 @@ std::string_view value_of(std::string_view object, std::span<const JsonMember> m
 }
 
 }  // namespace
+
+double log_odds(double chance) {
+  constexpr double least = 1e-9;
+  return std::log(std::max(chance, least) / std::max(1 - chance, least));
+}
 
 LinearModel::LinearModel(std::string_view name, std::span<const Feature> features) {
   static const std::vector<JsonMember> models = json_members(embedded::check_weights);

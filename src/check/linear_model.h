@@ -6,6 +6,9 @@
 
 namespace pith::check {
 
+/// It is finite even for 0 and 1.
+double log_odds(double chance);
+
 struct Feature {
   Feature() = default;
   template <typename Number>

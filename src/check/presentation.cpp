@@ -17,10 +17,14 @@ using report::Tone;
 
 void write_signals(JsonWriter& json, const Signals& signals) {
   json.begin_object();
+  if (signals.first_entailment) json.field("first_entailment", *signals.first_entailment);
   if (signals.entailment) json.field("entailment", *signals.entailment);
   if (signals.contradiction) json.field("contradiction", *signals.contradiction);
   json.field("copied", static_cast<float>(signals.copied)).field("new_words", signals.new_words);
   json.field("missing_facts", signals.missing_facts)
+      .field("missing_numbers", signals.missing_numbers)
+      .field("hedged", static_cast<float>(signals.hedged))
+      .field("misplacement", static_cast<float>(signals.misplacement))
       .field("verbatim", signals.verbatim)
       .field("misplaced", signals.misplaced)
       .end_object();
@@ -69,8 +73,6 @@ std::string claim_as_text(const Claim& claim, std::string_view summary, bool sty
     return styled ? records::with_style(text, style) : std::string(text);
   };
   const auto mark = [&](std::string_view text, Tone tone) {
-    // Without colour, brackets around mere wording would look like a finding.
-    if (!styled && tone != Tone::bad && !claim.is_flagged()) return std::string(text);
     return styled ? paint(text, tone == Tone::bad ? Style::alarm : Style::underlined)
                   : fmt::format("[{}]", text);
   };
@@ -131,10 +133,14 @@ void write_assessment(JsonWriter& json, const Assessment& assessment) {
 
 std::string tally_of(const Assessment& assessment) {
   const std::vector<Claim>& claims = assessment.claims;
-  const auto unverified = std::ranges::count(claims, Verdict::unverified, &Claim::verdict);
-  return fmt::format("{} of {} flagged{}", std::ranges::count_if(claims, &Claim::is_flagged),
-                     report::counted(claims.size(), "sentence"),
-                     unverified > 0 ? fmt::format(", {} unverified", unverified) : "");
+  std::string tally =
+      fmt::format("{} of {} flagged", std::ranges::count_if(claims, &Claim::is_flagged),
+                  report::counted(claims.size(), "sentence"));
+  for (const Verdict verdict : {Verdict::doubtful, Verdict::unverified}) {
+    const auto count = std::ranges::count(claims, verdict, &Claim::verdict);
+    if (count > 0) tally += fmt::format(", {} {}", count, name_of(verdict));
+  }
+  return tally;
 }
 
 std::string describe(const Edit& edit) {
@@ -147,6 +153,8 @@ report::Passage marked(const Claim& claim, std::string_view summary) {
   report::Passage passage{std::string(name_of(claim.verdict)),
                           std::string(summary.substr(claim.begin, claim.end - claim.begin))};
   for (const Span& span : claim.spans) {
+    // Where nothing is flagged, new wording may be a mere paraphrase.
+    if (span.kind == SpanKind::words && !claim.is_flagged()) continue;
     const std::size_t begin = span.begin - claim.begin;
     // Words that fold out of one character, as with "½", share its bytes.
     if (!passage.highlights.empty() && begin < passage.highlights.back().end) continue;
@@ -203,9 +211,16 @@ std::string citations_as_html(const std::vector<Claim>& claims, std::string_view
 std::string_view html_style() {
   return R"css(
 .claims { table-layout: fixed; }
-.claims th:first-child { width: 8rem; }
-.claims td { vertical-align: top; overflow-wrap: anywhere; }
+.claims th:first-child { width: 9rem; }
+.claims td { vertical-align: top; overflow-wrap: break-word; }
 .claims p { margin: 0 0 .4rem; }
+@media (max-width: 40rem) {
+  .claims tr, .claims td { display: block; border: 0; padding: .15rem 0; }
+  .claims tr { border-bottom: 1px solid var(--line); }
+  .claims tr:first-child, .claims br { display: none; }
+  .claims b { margin-right: .5rem; }
+  .claims td:last-child { color: var(--muted); padding-left: 1rem; }
+}
 mark.fact { background: #f0443c40; text-decoration: underline dotted var(--bad) 2px; }
 )css";
 }

@@ -1,13 +1,15 @@
 #include "check/summary_check.h"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include <fmt/format.h>
 
+#include "check/repair/confirmation.h"
 #include "check/repair/edits.h"
+#include "check/repair/shortening.h"
 #include "check/verdict.h"
+#include "document/document.h"
 #include "text/code_points.h"
 #include "text/language.h"
 #include "text/words.h"
@@ -15,33 +17,11 @@
 namespace pith::check {
 namespace {
 
-/// The candidate ranker alone flags a sentence only if it gives a swap this chance.
+/// A fact is called misplaced if the candidate ranker gives a swap this chance.
 constexpr double sure_misplacement = 0.9;
-/// A swap is made only if it has this chance, by the ranker and the entailment model together.
-constexpr double sure_swap = 0.8;
-
-/// A whole sentence goes only if the case against it is this strong, since false alarms lie mostly
-/// just under the threshold, and losing a true sentence is worse than keeping a flagged one.
-bool is_surely_false(const Claim& claim, const Diagnosis& diagnosis) {
-  const Signals& signals = claim.signals;
-  return claim.is_flagged() &&
-         (claim.score < 0.15 || signals.entailment.value_or(1) < 0.005 ||
-          signals.contradiction > sure_contradiction || signals.missing_facts > 0 ||
-          diagnosis.chance_as_it_is < 1 - sure_misplacement);
-}
-
-/// The likelihood ratio by which the model's answer favours one form of a sentence; 1 for a form
-/// that the model did not read.
-double backing(const Signals& signals) {
-  constexpr double highest_odds = 150;
-  constexpr double lowest_odds = 3e-4;
-  constexpr double usual = 7;
-  if (!signals.entailment && !signals.verbatim) return 1;
-  const auto odds = [](double chance) { return chance / std::max(1 - chance, 1e-9); };
-  return std::sqrt(std::min(odds(signals.entailment.value_or(1)), highest_odds) /
-                   std::max(odds(signals.contradiction.value_or(0)), lowest_odds)) /
-         usual;
-}
+/// A whole sentence goes only at this share of false alarms, since losing a true sentence is worse
+/// than keeping a flagged one.
+constexpr double false_removals = 0.05;
 
 const std::string& longest_text(const CheckInput& input) {
   const auto size = [](const Document& document) { return document.text.size(); };
@@ -87,6 +67,7 @@ std::string_view other_language(const std::string& summary, SourceText& source) 
 SummaryCheck::SummaryCheck(const CheckInput& input, std::string_view language,
                            Dictionaries& dictionaries, std::optional<Entailment::Kind> model)
     : summary_(input.summary),
+      plain_(summary_),
       source_(input.documents, dictionary_for(input, language, dictionaries)),
       model_(model) {
   if (source_.size() == 0) throw Error("the source is empty, so nothing can be checked");
@@ -94,13 +75,13 @@ SummaryCheck::SummaryCheck(const CheckInput& input, std::string_view language,
   if (model_) {
     std::string_view foreign =
         foreign_language(longest_text(input), source_.dictionary().language());
-    if (foreign.empty() && language.empty()) foreign = other_language(summary_, source_);
+    if (foreign.empty() && language.empty()) foreign = other_language(plain_.text(), source_);
     if (!foreign.empty()) {
       note_ = fmt::format("the entailment model cannot read {}", foreign);
       model_.reset();
     }
   }
-  const std::vector<ClaimPlace> ranges = find_claims(summary_, source_.dictionary());
+  const std::vector<ClaimPlace> ranges = find_claims(plain_.text(), source_.dictionary());
   // Each claim takes a pass over the source, in which a sentence costs as much as a few words.
   const std::size_t words = std::max(source_.words(), 8 * source_.size());
   if (ranges.size() * words > 300'000'000) {
@@ -109,95 +90,115 @@ SummaryCheck::SummaryCheck(const CheckInput& input, std::string_view language,
                     ranges.size(), words),
         "check the summary in parts");
   }
-  for (const auto& [range, kind] : ranges) {
-    if (kind == ClaimPlace::Kind::subject && is_mere_subject(range.in(summary_), source_)) continue;
-    kinds_.push_back(kind);
-    claims_.push_back(gather_signals(range.in(summary_), range.begin, source_, model_));
+  for (const ClaimPlace& place : ranges) {
+    const std::string_view text = place.range.in(plain_.text());
+    if (place.kind == ClaimPlace::Kind::subject && is_mere_subject(text, source_)) continue;
+    PendingClaim pending = pending_for(text, place);
+    if (place.kind == ClaimPlace::Kind::label && pending.claim.signals.missing_numbers == 0)
+      continue;
+    places_.push_back(place);
+    claims_.push_back(std::move(pending));
   }
   if (claims_.empty()) throw Error("the summary is only a preamble, so there is nothing to check");
 }
 
+/// `text` stands at `place`, or would after a swap.
+PendingClaim SummaryCheck::pending_for(std::string_view text, const ClaimPlace& place) {
+  // Under a label, even a copy may say something else.
+  const bool may_copy = !model_ || place.lead.empty() || place.kind == ClaimPlace::Kind::row;
+  std::optional<std::size_t> original = find_original(text, source_, model_.has_value());
+  // A copy may have kept the source's own marks.
+  const std::string_view marked = plain_.place_with_marks(place.range).in(summary_);
+  if (!original && text == place.range.in(plain_.text()) && marked != text) {
+    original = find_original(marked, source_, model_.has_value());
+  }
+  if (!original || !may_copy) return gather_signals(text, place, source_, model_);
+  return {{.text = std::string(text),
+           .begin = place.range.begin,
+           .end = place.range.end,
+           .evidence = {source_.cite(*original)},
+           .signals = {.copied = 1, .verbatim = true}}};
+}
+
 std::vector<PendingClaim*> SummaryCheck::claims() {
   std::vector<PendingClaim*> all;
+  all.reserve(claims_.size());
   for (std::size_t index = 0; index < claims_.size(); ++index) {
-    if (!claims_[index].pairs.empty()) mark_misplaced_fact(index);
+    if (claims_[index].pair) mark_misplaced_fact(index);
     all.push_back(&claims_[index]);
   }
   return all;
 }
 
 std::string_view SummaryCheck::text_of(std::size_t claim) const {
-  return SentenceRange{claims_[claim].claim.begin, claims_[claim].claim.end}.in(summary_);
+  return places_[claim].range.in(plain_.text());
 }
 
 const Diagnosis& SummaryCheck::diagnosis_of(std::size_t claim) {
   if (!source_facts_) source_facts_.emplace(source_);
-  if (!diagnoses_.contains(claim))
-    diagnoses_[claim] = diagnose(text_of(claim), source_, *source_facts_);
+  if (!diagnoses_.contains(claim)) {
+    diagnoses_[claim] =
+        diagnose(text_of(claim), places_[claim].is_title(), source_, *source_facts_);
+  }
   return diagnoses_[claim];
 }
 
-/// Flags a fact of the source that stands in another's place. An entailment model misses these: it
-/// accepts almost any name or number that its premise has.
+/// Looks for a fact of the source that stands in another's place. An entailment model often misses
+/// these, since it accepts most names and numbers that its premise has.
 void SummaryCheck::mark_misplaced_fact(std::size_t index) {
   Claim& claim = claims_[index].claim;
   if (claim.signals.missing_facts > 0) return;
   const std::vector<Proposal>& proposals = diagnosis_of(index).proposals;
-  if (proposals.empty() || proposals.front().chance < sure_misplacement) return;
+  if (proposals.empty()) return;
+  claim.signals.misplacement = proposals.front().chance;
+  if (proposals.front().chance < sure_misplacement) return;
   claim.signals.misplaced = true;
   const SentenceRange range = proposals.front().swaps.front().range;
-  const Span span{std::string(range.in(text_of(index))), claim.begin + range.begin,
-                  claim.begin + range.end};
-  std::erase_if(claim.spans, [&](const Span& other) {
-    return other.begin < span.end && span.begin < other.end;
-  });
-  claim.spans.insert(std::ranges::upper_bound(claim.spans, span.begin, {}, &Span::begin), span);
+  claim.spans = {
+      {std::string(range.in(text_of(index))), claim.begin + range.begin, claim.begin + range.end}};
+}
+
+std::vector<PendingClaim*> SummaryCheck::judge(const CheckOptions& options) {
+  const double limit = options.threshold.value_or(
+      model_ ? flag_limit(*model_, claims_.size(), options.false_alarms) : 0);
+  std::vector<PendingClaim*> unlocated;
+  for (PendingClaim& pending : claims_) {
+    Claim& claim = pending.claim;
+    claim.verdict = verdict_of(claim, limit);
+    // New wording is no finding where the claim passes, or where a fact is to blame.
+    std::erase_if(claim.spans, [&](const Span& span) {
+      return claim.verdict == Verdict::supported ||
+             (span.kind == SpanKind::words &&
+              (claim.signals.missing_facts > 0 || claim.verdict == Verdict::doubtful));
+    });
+    if (claim.is_flagged() && claim.signals.missing_facts == 0) unlocated.push_back(&pending);
+  }
+  return unlocated;
 }
 
 std::vector<PendingClaim*> SummaryCheck::repairs(Fix fix) {
-  // What Fix::all leaves must pass an ordinary check.
-  const Effort effort = fix == Fix::all ? Effort::usual : Effort::thorough;
   std::vector<PendingClaim*> all;
   for (std::size_t index = 0; index < claims_.size(); ++index) {
-    const Claim& claim = claims_[index].claim;
-    if (!claim.is_flagged()) continue;
-    const auto signals_for = [&](std::string_view text) {
-      return gather_signals(text, claim.begin, source_, model_, effort);
-    };
-    const Diagnosis& diagnosis = diagnosis_of(index);
-    if (fix != Fix::all && diagnosis.proposals.empty() && !is_surely_false(claim, diagnosis))
-      continue;
-    Repair& repair = repairs_[index] = {signals_for(text_of(index))};
-    for (const Proposal& proposal : diagnosis.proposals) {
-      repair.swapped.push_back(signals_for(proposal.applied_to(text_of(index))));
+    if (!claims_[index].claim.is_flagged()) continue;
+    std::vector<PendingClaim>& swapped = swapped_[index];
+    for (const Proposal& proposal : diagnosis_of(index).proposals) {
+      swapped.push_back(pending_for(proposal.applied_to(text_of(index)), places_[index]));
     }
-    all.push_back(&repair.as_it_is);
-    for (PendingClaim& pending : repair.swapped) all.push_back(&pending);
+    for (PendingClaim& pending : swapped) all.push_back(&pending);
+    std::vector<PendingClaim>& shortened = shortened_[index];
+    if (fix == Fix::swap || !model_ || places_[index].kind != ClaimPlace::Kind::sentence) continue;
+    const std::vector<Term> terms = source_.dictionary().read(text_of(index));
+    for (const std::string& text : shortenings({text_of(index), terms})) {
+      shortened.push_back(pending_for(text, places_[index]));
+    }
+    for (PendingClaim& pending : shortened) all.push_back(&pending);
   }
   return all;
 }
 
-/// The swap to make, if any. It must outweigh the other swaps, the sentence as it is, and the
-/// chance that is left for swaps that were not tried.
-const Proposal* SummaryCheck::confirmed_swap(std::size_t claim) const {
-  const auto& [proposals, chance_as_it_is] = diagnoses_.at(claim);
-  const Repair& repair = repairs_.at(claim);
-  double untried = 1 - chance_as_it_is;
-  double total = chance_as_it_is * backing(repair.as_it_is.claim.signals);
-  const Proposal* best = nullptr;
-  double best_merit = 0;
-  for (std::size_t index = 0; index < proposals.size(); ++index) {
-    const Claim& swapped = repair.swapped[index].claim;
-    const double merit = proposals[index].chance * backing(swapped.signals);
-    untried -= proposals[index].chance;
-    total += merit;
-    // Where the source lacks the true fact, a model still accepts one of its others quite often.
-    const bool fits = proposals[index].chance >= 0.5 || swapped.signals.verbatim;
-    if (!fits || swapped.verdict != Verdict::supported || merit <= best_merit) continue;
-    best = &proposals[index];
-    best_merit = merit;
-  }
-  return best_merit >= sure_swap * (total + untried) ? best : nullptr;
+bool SummaryCheck::is_surely_false(const Claim& claim) const {
+  return !model_ || !claim.signals.entailment ||
+         claim.score < flag_limit(*model_, claims_.size(), false_removals);
 }
 
 void SummaryCheck::edit(Assessment& assessment, Fix fix) const {
@@ -213,25 +214,32 @@ void SummaryCheck::edit(Assessment& assessment, Fix fix) const {
   std::size_t removed = 0;
   for (std::size_t index = 0; index < assessment.claims.size(); ++index) {
     const Claim& claim = assessment.claims[index];
-    const auto add = [&](EditKind kind, std::size_t begin, std::size_t end, std::string after) {
+    const auto add = [&](EditKind kind, SentenceRange range, std::string after) {
       assessment.edits.push_back(
-          {kind, index, begin, end, summary_.substr(begin, end - begin), std::move(after)});
+          {kind, index, range.begin, range.end, std::string(range.in(summary_)), std::move(after)});
     };
-    if (!repairs_.contains(index)) continue;
-    if (const Proposal* proposal = confirmed_swap(index)) {
+    if (!claim.is_flagged()) continue;
+    const auto shorter =
+        std::ranges::find_if(shortened_.at(index), is_confirmed, &PendingClaim::claim);
+    if (const Proposal* proposal =
+            confirmed_swap(claim, diagnoses_.at(index), swapped_.at(index))) {
+      const std::size_t begin = places_[index].range.begin;
       for (const auto& [range, text] : proposal->swaps) {
-        add(EditKind::swap, claim.begin + range.begin, claim.begin + range.end, text);
+        const SentenceRange place{begin + range.begin, begin + range.end};
+        add(EditKind::swap, plain_.place_of(place), text + plain_.marks_in(place));
       }
+    } else if (shorter != shortened_.at(index).end()) {
+      add(EditKind::replace, {claim.begin, claim.end}, shorter->claim.text);
     } else if (fix == Fix::all ||
-               (kinds_[index] == ClaimPlace::Kind::sentence &&
-                is_surely_false(repairs_.at(index).as_it_is.claim, diagnoses_.at(index)))) {
+               (fix == Fix::replace && places_[index].kind == ClaimPlace::Kind::sentence &&
+                is_surely_false(claim))) {
       const Citation evidence = claim.evidence.empty() ? source_.cite(0) : claim.evidence.front();
       const bool is_all_that_is_left = removed + 1 == assessment.claims.size();
       if ((!claim.evidence.empty() && told.insert(place_of(evidence)).second) ||
           is_all_that_is_left) {
-        add(EditKind::replace, claim.begin, claim.end, evidence.text);
+        add(EditKind::replace, {claim.begin, claim.end}, evidence.text);
       } else {
-        add(EditKind::remove, claim.begin, claim.end, "");
+        add(EditKind::remove, {claim.begin, claim.end}, "");
         ++removed;
       }
     }
@@ -242,13 +250,21 @@ void SummaryCheck::edit(Assessment& assessment, Fix fix) const {
 Assessment SummaryCheck::conclude(Fix fix) {
   Assessment assessment{.note = note_};
   for (const PendingClaim& pending : claims_) {
-    assessment.claims.push_back(pending.claim);
-    if (!pending.pairs.empty() && !pending.claim.signals.entailment) {
+    Claim& claim = assessment.claims.emplace_back(pending.claim);
+    const SentenceRange whole = plain_.place_with_marks({claim.begin, claim.end});
+    claim.begin = whole.begin;
+    claim.end = whole.end;
+    claim.text = document::unwrap(whole.in(summary_));
+    for (Span& span : claim.spans) {
+      const SentenceRange place = plain_.place_of({span.begin, span.end});
+      span = {std::string(place.in(summary_)), place.begin, place.end, span.kind};
+    }
+    if (pending.pair && !claim.signals.entailment) {
       assessment.note =
           "a sentence is too long for the entailment model, or in letters that it lacks";
     }
   }
-  sum_up(assessment);
+  sum_up(assessment, model_);
   if (fix != Fix::none) edit(assessment, fix);
   return assessment;
 }

@@ -1,40 +1,26 @@
 #pragma once
 
-#include <map>
+#include <cstddef>
 #include <optional>
-#include <span>
 
-#include "check/claim_signals.h"
 #include "check/entailment/entailment.h"
+#include "pith/check.h"
+
+// Scores and verdicts from signals. tools/bench/check/check_fit.py fits all the weights.
 
 namespace pith::check {
 
-/// A claim is refuted if the model gives contradiction more than this, whatever it copies.
-constexpr double sure_contradiction = 0.9;
+/// A logistic regression over the claim's signals. `model` is the kind that was asked about it.
+double score_of(const Signals& signals, std::optional<Entailment::Kind> model);
 
-/// Asks the entailment model about claims, and gives them their scores and verdicts.
-class Verifier {
- public:
-  /// `model` may be null.
-  Verifier(Entailment* model, double threshold) : model_(model), threshold_(threshold) {}
+/// The score under which a claim is flagged, so that `false_alarms` of the faithful summaries with
+/// this many `claims` have a flagged one. It is 0.5 for one claim at the default share.
+double flag_limit(Entailment::Kind model, std::size_t claims, double false_alarms);
 
-  std::optional<Entailment::Kind> model_kind() const;
-
-  /// Gives the model every claim's first pair at once, and then the next pair of each claim that
-  /// is still in doubt.
-  void verify(std::span<PendingClaim* const> claims);
-
- private:
-  void ask(std::vector<Pair> pairs);
-  void score(Claim& claim, const std::optional<Inference>& inference) const;
-
-  Entailment* model_;
-  double threshold_;
-  /// Recent answers, since the candidates for one summary share most of their sentences.
-  std::map<Pair, std::optional<Inference>> answers_;
-};
+/// With no answer from a model, a claim is flagged if the source lacks one of its facts.
+Verdict verdict_of(const Claim& claim, double limit);
 
 /// Fills in `faithfulness` and `supported` from the claims.
-void sum_up(Assessment& assessment);
+void sum_up(Assessment& assessment, std::optional<Entailment::Kind> model);
 
 }  // namespace pith::check

@@ -4,12 +4,15 @@
 #include <functional>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "base/ascii.h"
 #include "document/baseline.h"
 #include "document/html/tags.h"
 #include "document/markdown/events.h"
 #include "document/markdown/front_matter.h"
 #include "document/markup.h"
+#include "text/named_lists.h"
 
 namespace pith::document {
 namespace {
@@ -39,7 +42,9 @@ class Layout {
   /// Takes the name of an HTML element, for Markdown's blocks too.
   void tag(std::string_view name, bool closing) {
     if (is_listed(name, row_group_tags)) return;
-    if (name == "tr" || name == "table") {
+    if (is_listed(name, named_list("thinking_tags"))) {
+      text_ += fmt::format("<{}{}>\n\n", closing ? "/" : "", name);  // The checker skips its words.
+    } else if (name == "tr" || name == "table") {
       end_row();
       if (name == "table") start_block("");
     } else if (name == "td" || name == "th") {

@@ -14,6 +14,7 @@ std::vector<Suggestion> suggest_models(std::string_view language) {
       {"facebook/bart-large-cnn", "en", 406, "MIT", true, "news, the default"},
       {"facebook/bart-large-mnli", "en", 407, "MIT", true, "check only"},
       {"google/pegasus-cnn_dailymail", "en", 568, "", false, "news"},
+      {"google/flan-t5-large", "en", 783, "Apache-2.0", true, "check, its default"},
       {"HuggingFaceTB/SmolLM2-1.7B-Instruct", "en", 1700, "Apache-2.0", false, "chat"},
       {"VietAI/vit5-base-vietnews-summarization", "vi", 226, "", false, "news"},
       {"fnlp/bart-base-chinese", "zh", 140, "", false, "to fine-tune"},

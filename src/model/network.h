@@ -113,7 +113,7 @@ class Network {
   }
 
   Value project_heads(const StackShape& shape, const Attention& block, const Value& x) {
-    const Value projected = ops_.linear(begin_block(shape, block.norm, x), block.input);
+    Value projected = ops_.linear(begin_block(shape, block.norm, x), block.input);
     if (shape.rotation.empty()) return projected;
     return ops_.rotate(projected, rotations_, shape.heads, block);
   }

@@ -18,7 +18,7 @@ constexpr std::string_view common_style = R"css(
 body { margin: 0 auto; padding: 2rem 1.25rem 4rem; max-width: 64rem; color: var(--ink);
   background: var(--page); font: 15px/1.55 system-ui, sans-serif; }
 h1 { font-size: 1.6rem; margin: 0 0 .25rem; overflow-wrap: anywhere; }
-h2 { font-size: 1.15rem; margin: 0 0 .6rem; }
+h2 { font-size: 1.15rem; margin: 0 0 .6rem; overflow-wrap: break-word; }
 h3 { font-size: .95rem; margin: 0 0 .3rem; }
 section { margin-top: 2rem; }
 table { border-collapse: collapse; width: 100%; }

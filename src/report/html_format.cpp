@@ -112,19 +112,26 @@ std::string highlighted(const Passage& passage) {
   return html + escape_markup(text.substr(done));
 }
 
+std::string side_by_side(const std::vector<Passage>& passages) {
+  std::string html;
+  for (const Passage& passage : passages) {
+    html += fmt::format(R"(<div>{}<div class="text">{}</div></div>)",
+                        element("h4", class_of(passage.tone), passage.label), highlighted(passage));
+  }
+  return html.empty() ? "" : "<div class=\"passages\">" + html + "</div>";
+}
+
 std::string example_of(const Example& example) {
   std::string html = fmt::format("<h3>{}{}</h3>", element("span", "plain", example.where.text()),
                                  element("span", "muted", example.headline));
   for (const auto& [label, text] : example.details) {
+    if (!example.rows.empty()) break;
     html += fmt::format("<p>{} {}</p>", element("b", class_of(label.tone), label.text + ":"),
                         escape_markup(text));
   }
-  html += "<div class=\"passages\">";
-  for (const Passage& passage : example.passages) {
-    html += fmt::format(R"(<div><h4>{}</h4><div class="text">{}</div></div>)",
-                        escape_markup(passage.label), highlighted(passage));
-  }
-  return fmt::format("<article class=\"card\">{}</div></article>\n", html);
+  html += side_by_side(example.passages);
+  for (const std::vector<Passage>& row : example.rows) html += side_by_side(row);
+  return fmt::format("<article class=\"card\">{}</article>\n", html);
 }
 
 }  // namespace

@@ -61,6 +61,7 @@ struct Passage {
   std::string label;
   std::string text;
   std::vector<Highlight> highlights{};  ///< In order.
+  Tone tone = Tone::plain;              ///< Of the label.
 };
 
 /// A row shown in full.
@@ -69,6 +70,8 @@ struct Example {
   std::string headline;
   std::vector<std::pair<Cell, std::string>> details{};  ///< A label and its text.
   std::vector<Passage> passages{};
+  /// More passages, below those. A page shows them in place of the details.
+  std::vector<std::vector<Passage>> rows{};
 };
 
 /// A value with its confidence interval.

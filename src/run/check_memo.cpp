@@ -22,7 +22,9 @@ std::optional<check::Outcome> outcome_of(std::string_view memo, std::string_view
   check::Outcome outcome{parts.at(1).get<double>(), std::nullopt, parts.at(3).get<std::string>()};
   if (!parts.at(2).is_null()) outcome.supported = parts[2].get<bool>();
   if (parts.at(4).at(0).is_number()) {
-    parts[4].get_to(outcome.verdicts);
+    // Journals from before `doubtful` have one count fewer.
+    for (std::size_t index = 0; const Json& count : parts[4])
+      count.get_to(outcome.verdicts.at(index++));
   } else {
     // A journal of version 1 lists the claims, each with its verdict in the fifth place.
     for (const Json& claim : parts[4]) ++outcome.verdicts.at(claim.at(4).get<std::size_t>());

@@ -49,6 +49,7 @@ struct Pending {
   std::string summary;
   std::string partner_place{};  ///< Until the partner is answered.
   check::Outcome baseline{};
+  std::optional<std::string> old_summary{};  ///< The partner's.
   /// What an earlier run found. Such an item goes through as an empty input, to keep its place.
   std::optional<check::Outcome> recalled{};
 
@@ -101,10 +102,12 @@ class CheckJob {
   std::string signature() const {
     const Model* model = checker_.model();
     if (model == nullptr) return "model:none|version:" PITH_VERSION;
-    return fmt::format("model:{}|commit:{:.7}|precision:{}|threshold:{}|version:" PITH_VERSION,
+    const CheckOptions& options = check_.options;
+    return fmt::format("model:{}|commit:{:.7}|precision:{}|{}:{}|version:" PITH_VERSION,
                        model->name(), model->commit(),
                        model->precision() == Precision::int8 ? "int8" : "exact",
-                       check_.options.threshold);
+                       options.threshold ? "threshold" : "false_alarms",
+                       options.threshold.value_or(options.false_alarms));
   }
 
   CheckInput load(Item& item) {
@@ -132,7 +135,8 @@ class CheckJob {
     evaluate::Row(row, row.size()).require_same_documents();
     pending.partner_place = row[1].place();
     held_ = std::move(input);
-    return CheckInput{row[1].documents(), row[1].text(FieldRole::candidate)};
+    return CheckInput{row[1].documents(),
+                      pending.old_summary.emplace(row[1].text(FieldRole::candidate))};
   }
 
   void fail(const Error& error) {
@@ -163,8 +167,9 @@ class CheckJob {
     if (const auto error = objection_to(outcome)) throw error->at(item.record.place());
     totals_.add(location_of(item.record), outcome, pending.baseline,
                 [&]() -> check::GateReport::Row {
-                  if (assessment != nullptr) return {{{}, pending.summary}, *assessment};
-                  return {{item.documents(), pending.summary}, std::nullopt};
+                  if (assessment != nullptr)
+                    return {{{}, pending.summary}, *assessment, pending.old_summary};
+                  return {{item.documents(), pending.summary}, std::nullopt, pending.old_summary};
                 });
     kept_ += is_kept(outcome) ? 1 : 0;
     job_.remember([&] { return memo_of(outcome, pending.summary); });

@@ -15,6 +15,8 @@ namespace {
 
 using Style = Prompter::Style;
 
+constexpr int candidates_to_check = 4;
+
 decode::Settings settings_of(const Checkpoint& checkpoint, DecodingOptions options) {
   // A chat model's defaults are for conversation. A summary should be the same each time.
   if (checkpoint.architecture.decoder_only() && !options.do_sample && !options.temperature &&
@@ -58,6 +60,11 @@ Abstractor::Abstractor(const Abstractor& batch, const SummarizeOptions& options)
 
 void Abstractor::divide_window() {
   settings_ = settings_of(engine_.checkpoint, options_.decoding);
+  // The checker needs candidates to choose from.
+  if (options_.faithful && !options_.decoding.num_beams && !settings_.sample &&
+      !engine_.checkpoint.architecture.decoder_only()) {
+    settings_.beams = std::max(settings_.beams, candidates_to_check);
+  }
   const std::optional<int> asked = options_.max_input_tokens;
   window_ = engine_.checkpoint.window(!asked && tuning() ? tuning()->max_input_tokens : asked);
   // Under a limit below the checkpoint's minimum, no summary could end by itself.
@@ -161,9 +168,10 @@ std::shared_ptr<Reply> Abstractor::submit(Excerpt excerpt) {
     settings.max_new_tokens = std::min(settings.max_new_tokens, static_cast<int>(left));
   }
   if (options_.faithful) {
-    constexpr int samples_to_choose_from = 4;
     settings.results =
-        settings.sample ? std::max(settings.results, samples_to_choose_from) : settings.beams;
+        settings.sample ? std::max(settings.results, candidates_to_check) : settings.beams;
+    // A model that must write on when it has nothing more to say makes things up.
+    if (!options_.decoding.min_new_tokens) settings.min_new_tokens = 0;
     settings.filter = check::copying_only(*engine_.checkpoint.tokenizer, read);
   }
   // A plain language model that is decoded greedily loops in most summaries.

@@ -15,7 +15,7 @@ Model* load_model(Engine& engine, const SummarizeOptions& options) {
   if (!kept || kept->first.name != wanted.name || kept->first.revision != wanted.revision) {
     check::require_entailment_model(wanted);
     kept.reset();  // So that two checkers are never in memory at once.
-    kept.emplace(wanted, Model({wanted, engine.precision, engine.pool.size()}));
+    kept.emplace(wanted, Model({wanted, CheckOptions().model.precision, engine.pool.size()}));
   }
   return &kept->second;
 }
@@ -31,6 +31,7 @@ void Grounding::rank(const std::string& text, std::vector<Candidate>& candidates
                      std::size_t wanted) {
   constexpr double supported = 2;  // Above any faithfulness.
   CheckInput input{{parse_document(text)}, {}};
+  checker_.locates_errors = false;
   std::vector<std::pair<double, Candidate>> ranked;
   for (Candidate& candidate : candidates) {
     input.summary.clear();
@@ -49,6 +50,7 @@ void Grounding::rank(const std::string& text, std::vector<Candidate>& candidates
 
 void Grounding::finish(Summary& summary, std::span<const Document> documents) {
   CheckInput input{{documents.begin(), documents.end()}, summary.text};
+  checker_.locates_errors = true;
   summary.assessment =
       checker_.check(input, model_ != nullptr ? check::Fix::all : check::Fix::none);
   if (model_ != nullptr) summary.checked_by = {model_->name(), model_->commit()};

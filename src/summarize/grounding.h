@@ -19,8 +19,8 @@ struct Candidate {
 /// Ties summaries to their sources, for `cite` and `faithful`.
 class Grounding {
  public:
-  /// With `faithful`, it loads the entailment model, at the precision and threads of `engine`,
-  /// which keeps it for later calls.
+  /// With `faithful`, it loads the entailment model, with the threads of `engine`, which
+  /// keeps it for later calls.
   Grounding(Engine& engine, const SummarizeOptions& options);
 
   /// Puts the first `wanted` candidates that `text` supports in front. If there are too few, the

@@ -81,8 +81,9 @@ class Evidence {
         if (row < scripts.size()) letters_[row] += scripts[row].weight;
         return true;
       });
-      // A lone ASCII letter is an initial or a symbol as often as a word.
-      if (position - begin < 2) continue;
+      // A lone ASCII letter is an initial or a symbol as often as a word. Before a colon, "Hans" is
+      // a speaker and no Danish pronoun.
+      if (position - begin < 2 || sample.substr(position).starts_with(':')) continue;
       ++words_;
       const std::string word = fold_word(sample.substr(begin, position - begin));
       count_telltales(word);

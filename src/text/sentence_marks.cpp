@@ -125,7 +125,7 @@ void read_word_after(std::string_view text, EndCandidate& candidate) {
   const std::size_t begin = skip_while(near, 0, [](char32_t character) {
     return !is_alphanumeric(character) &&
            (is_blank(character) || is_quote(character) || is_opening_bracket(character) ||
-            is_among(character, U"¿¡-–—"));
+            is_among(character, U"¿¡-–—$€£¥"));
   });
   candidate.next_word = near.substr(begin, skip_while(near, begin, is_alphanumeric) - begin);
   candidate.next_kind = kind_of(code_point_at(near, begin).value);

@@ -79,7 +79,7 @@ void Tape::product_gradient(const Value& x, const model::Linear& linear,
 
 Value Tape::linear(const Value& x, const model::Linear& linear, Activation activation) {
   if (activation == Activation::relu) return product(x, linear, activation, Sparse::output);
-  const Value sums = product(x, linear, Activation::none, Sparse::neither);
+  Value sums = product(x, linear, Activation::none, Sparse::neither);
   if (activation == Activation::none) return sums;
   const Array output = sums.gradient != nullptr ? like(sums.array) : sums.array;
   kernels_.activate(activation, sums.view(), output.view());

@@ -170,13 +170,16 @@ void write_up(const RunFolder& folder, const Outcome& outcome) {
   constexpr std::size_t samples = 10;
   for (std::size_t index = 0; index < std::min(samples, outcome.dev.size()); ++index) {
     const TrainPair& pair = outcome.dev[index];
-    std::vector<report::Passage> passages{{"Document", opening_of(pair)},
-                                          {"Reference", pair.references.front()},
+    std::vector<report::Passage> passages{{"Reference", pair.references.front()},
                                           {"After", outcome.after.summaries[index]}};
     if (!outcome.before.summaries.empty()) {
       passages.insert(passages.end() - 1, {"Before", outcome.before.summaries[index]});
     }
-    report.examples.push_back({{fmt::format("Pair {}", index + 1)}, "", {}, std::move(passages)});
+    report.examples.push_back({{fmt::format("Pair {}", index + 1)},
+                               "",
+                               {},
+                               {{"Document", opening_of(pair)}},
+                               {std::move(passages)}});
   }
   write_file(folder.path() / "report.html", report::as_html(report));
 }

@@ -54,11 +54,14 @@ TEST_F(CheckCommand, FixPrintsTheRepairAndListsItsEdits) {
   const auto [status, out, err] = run("pith check source.txt summary.txt --no-model --fix");
   EXPECT_EQ(out, "The pier opened in March.\nIt cost the town 38 million.\n");
   EXPECT_THAT(err, HasSubstr(R"(swap "83 million" -> "38 million")"));
-  const Record kept = records(run("pith check rows.jsonl --no-model --fix").out).at(1);
+  EXPECT_EQ(run("pith check source.txt -c 'Hail hit 9 hens.' --no-model --fix").out,
+            "Hail hit 9 hens.\n");
+  EXPECT_EQ(run("pith check source.txt summary.txt --no-model --fix=all").status, 2);
+  const Record kept = records(run("pith check rows.jsonl --no-model --fix=replace").out).at(1);
   EXPECT_EQ(kept.field("prediction"), "It cost 83 million.");
   EXPECT_EQ(kept.field("pith.fixed"), "It cost the town 38 million.");
   const Record replaced =
-      records(run("pith check rows.jsonl --no-model --fix --overwrite").out).at(1);
+      records(run("pith check rows.jsonl --no-model --fix=replace --overwrite").out).at(1);
   EXPECT_EQ(replaced.field("prediction"), kept.field("pith.fixed"));
   EXPECT_EQ(replaced.field("pith.original"), kept.field("prediction"));
 }
@@ -96,7 +99,11 @@ TEST_F(CheckCommand, GatesOnADropFromABaseline) {
   }
   folder.write("good.jsonl", good);
   folder.write("bad.jsonl", bad);
-  EXPECT_EQ(run("pith check --no-model bad.jsonl --baseline good.jsonl").status, 1);
+  EXPECT_EQ(run("pith check --no-model bad.jsonl --baseline good.jsonl --html h.html").status, 1);
+  EXPECT_THAT(
+      read_file(folder.path() / "h.html"),
+      testing::AllOf(HasSubstr(R"(Baseline</h4><div class="text">The pier opened in March.<)"),
+                     HasSubstr(R"(June</mark>.</div></div><div><h4 class="plain">Source<)")));
   EXPECT_EQ(run("pith check --no-model good.jsonl --baseline bad.jsonl").status, 0);
   EXPECT_EQ(run("pith check --no-model rows.jsonl --baseline good.jsonl").status, 2);
 }
@@ -156,6 +163,7 @@ TEST_F(CheckCommand, ChecksAllOfASummaryWithMarkup) {
       {"s.md", "The pier opened in March.\n\n[It cost @ million](http://a.example/2031)\n"},
       {"s.md", "| # | Fact |\n|---|---|\n| 1 | It opened. |\n| 2 | It cost @ million. |\n"},
       {"s.md", "---\ndate: 2031-01-02\nlead: It cost @ million.\n---\nThe pier opened in March.\n"},
+      {"s.md", "<think>\nIt wants 7 words.\n</think>\n\nIt cost @ million.\n"},
       {"s.md", "# A pier for @ million\n\nThe pier opened in March.\n"},
       {"s.md", "The pier ~opened. It cost @ million in~ March.\n"},
       {"s.md", "The pier opened in March.\n\n<div>\n<!-- 7\n9 -->\nIt cost @ million.\n</div>\n"},
@@ -175,7 +183,7 @@ TEST_F(CheckCommand, ChecksAllOfASummaryWithMarkup) {
 TEST_F(CheckCommand, FixKeepsEveryByteThatItDoesNotEdit) {
   const auto fixed = [&](const std::string& name, const std::string& summary) {
     folder.write(name, summary);
-    return run("pith check source.txt " + name + " --no-model --fix").out;
+    return run("pith check source.txt " + name + " --no-model --fix=replace").out;
   };
   const std::string rest =
       "\r\n\r\n| Item | Value |\r\n|---|---|\r\n| Dead | 41 |\r\n\r\n![a](b.png) <!-- c "
@@ -202,7 +210,7 @@ TEST_F(CheckCommand, FixLeavesNoMarkupHalfOrEmpty) {
   const std::string good = "The pier opened in March.";
   const auto fixed = [&](const std::string& name, const std::string& summary) {
     folder.write(name, summary);
-    return run("pith check source.txt " + name + " --no-model --fix").out;
+    return run("pith check source.txt " + name + " --no-model --fix=replace").out;
   };
   for (const char* line :
        {"2. **Snow** fell on 12 cows.", "**Snow fell on 12 cows.**", "> - Snow fell on 12 cows.",

@@ -119,13 +119,104 @@ TEST(Facts, AFloorAgreesWithANumberALittleAboveIt) {
               {"They found 400 graves.", "They found more than 100 graves.", "100"}});
 }
 
+TEST(Facts, SignsAndComparisonsCount) {
+  expect_all({{"It was -12 degrees.", "It was 12 degrees.", "12"},
+              {"It was 12 degrees.", "It was −12 degrees.", "−12"},
+              {"It was minus twelve.", "It was -12.", ""},
+              {"It was -12 degrees.", "It was 12 degrees below zero.", ""},
+              {"The change was -5%.", "Sales fell by 5%.", ""},
+              {"The result was -$3m.", "The result was $3m.", "$3m"},
+              {"Covid-19 took 3-5 days.", "It took 5 days, or 19.", ""},
+              {"Give <5 mg.", "Give >5 mg.", "5"},
+              {"Give <5 mg.", "Give 5 mg.", "5"},
+              {"Give <5 mg.", "Give less than 5 mg.", ""},
+              {"It had p < 0.05.", "It had p > 0.05.", "0.05"},
+              {"It is for those under 18.", "It is for those over 18.", "18"},
+              {"Take no more than 4.", "Take at most 4.", ""},
+              {"Take no more than 4.", "Take at least 4.", "4"},
+              {"More than 40 came.", "Some 40 came.", ""},
+              {"About 212,300 failed.", "~212K failed.", ""}});
+}
+
+TEST(Facts, EverySpellingOfATimeAgreesWithEveryOther) {
+  const std::vector<std::vector<std::string>> groups = {
+      {"15:00", "3 pm", "3pm", "3 p.m.", "3:00 PM", "three pm"},
+      {"09:30", "9:30 am", "9.30am", "9:30"},
+      {"00:15", "12:15 a.m."}};
+  for (const std::vector<std::string>& spellings : groups) {
+    for (const std::string& summary : spellings) {
+      for (const std::string& source : spellings) {
+        EXPECT_EQ(missing("at " + source + " here", "by " + summary + " here", "en"), "") << source;
+      }
+    }
+  }
+  expect_all({{"It is at 15:00.", "It is at 3 am.", "3 am"},
+              {"It is at 15:30.", "It is at 3:15 pm.", "3:15 pm"},
+              {"It is at noon.", "It is at 12 pm.", ""},
+              {"It is from 15:00 to 17:00.", "It is 3-5 pm.", ""}});
+}
+
+TEST(Facts, RangesAndSpokenAmountsHaveTheirValues) {
+  expect_all({{"It costs $3-5 million.", "It costs $3 million to $5 million.", ""},
+              {"It costs $3 million to $5 million.", "It costs between 3 and 5 million.", ""},
+              {"It costs $3-5 million.", "It costs $4 million.", "$4 million"},
+              {"It costs $3-5 million.", "It costs $3.", "$3"},
+              {"It costs two and a half million dollars.", "It costs $2.5m.", ""},
+              {"It costs two and a half million.", "It costs 2 million.", "2 million"},
+              {"It costs a million and a half.", "It costs 1,500,000.", ""},
+              {"It costs half a million.", "It costs 500,000.", ""},
+              {"It costs half a million.", "It costs 1 million.", "1 million"},
+              {"It costs three quarters of a million.", "It costs 750k.", ""},
+              {"It costs four point seven million.", "It costs 4.7 million.", ""},
+              {"It costs five grand.", "It costs 5,000.", ""},
+              {"It opened in nineteen ninety-four.", "It opened in 1994.", ""}});
+}
+
+TEST(Facts, ASummaryMayCountItsOwnTopicsAndCapitalizeItsLabels) {
+  expect_all({{"It rained. Boats sank.", "There are two main topics.", ""},
+              {"It rained. Boats sank.", "Then two boats sank.", "two"},
+              {"Boats sank.", "**Main Damage:** Boats sank at Porto.", "Porto"},
+              {"Boats sank.", "## Storm Wrecks Small Fleet\n\nBoats sank.", ""}});
+}
+
+std::vector<std::string> claims(const std::string& summary) {
+  std::vector<std::string> texts;
+  for (const Claim& claim : check("The ferry is late.", summary).claims) {
+    EXPECT_EQ(summary.substr(claim.begin, claim.end - claim.begin), claim.text);
+    texts.push_back(claim.text);
+  }
+  return texts;
+}
+
+TEST(Claims, AChatModelsScaffoldingIsNoClaim) {
+  for (const char* summary :
+       {"<think>\nIt wants 2 lines.\n</think>\n\nThe ferry is late.",
+        "It wants 2 lines.</think>The ferry is late.", "## Background\n\nThe ferry is late.",
+        "**Next Steps:**\n1. The ferry is late.",
+        "Based solely on the passage:\n\nThe ferry is late.",
+        "Here is a summary of the news in 49 words:\n\nThe ferry is late.",
+        "The ferry is late.\n\nLet me know if you need more!", "The ferry is late. (4 words)"}) {
+    EXPECT_THAT(claims(summary), ElementsAre("The ferry is late.")) << summary;
+  }
+  EXPECT_THAT(claims("It is late. <think>It sank.</think>"), testing::SizeIs(2));
+  EXPECT_THAT(claims("It is late. If you need it, wait."), testing::SizeIs(2));
+  EXPECT_THAT(claims("It is late. Let me know about the 41 dead."), testing::SizeIs(2));
+  EXPECT_THAT(claims("## 41 Dead\n\nIt is late."), ElementsAre("41 Dead", "It is late."));
+  EXPECT_THAT(claims("- **Cause:** fog.[1] It is **late**.\n"),
+              ElementsAre("**Cause:** fog.[1]", "It is **late**."));
+}
+
+TEST(Claims, CitationMarksAndLinksAreNoNumbers) {
+  for (const char* mark : {"[1]", "[2, 4]", "[1][3]", "[^7]", "[Source 2]", "【4:0†notes】",
+                           "[5](https://a.example/88)"}) {
+    EXPECT_EQ(check("It sank.", "It sank " + std::string(mark) + ".").supported, true) << mark;
+  }
+  EXPECT_EQ(check("It sank [3].", "It sank [3].").supported, true);
+  EXPECT_EQ(check("It sank.", "It [sank](https://a.example/88).").supported, true);
+  EXPECT_EQ(missing("It sank.", "It sank [1987].", "en"), "1987");
+}
+
 TEST(Claims, APreambleIsNoClaim) {
-  const auto claims = [](const std::string& summary) {
-    std::vector<std::string> texts;
-    for (const Claim& claim : check("The ferry is late.", summary).claims)
-      texts.push_back(claim.text);
-    return texts;
-  };
   for (const char* preamble :
        {"Here is a summary:\n", "Sure! Here's a concise summary of the article about ferries:\n\n",
         "Here is a summary in 2-3 sentences:\n", "Here are the 4 key points:\n",
@@ -190,16 +281,21 @@ TEST(WithoutAModel, TextWithNothingToCheckIsAnError) {
 
 TEST(WithoutAModel, AnyTextSupportsItselfAndEditsAccountForEveryChange) {
   const std::vector<std::string> pieces = {
-      "3",   "000", ",",       ".",   " ",    " ",  " ",     ". ",  "\n",     "- ", "million",
-      "and", "two", "hundred", "May", "Ana",  "UN", "ferry", "the", "%",      "$",  "½",
-      "万",  "三",  "m",       "-",   "2007", ":",  "\"",    "É",   "summary"};
+      "3",   "000",     ",",   ".",       " ",       " ",   " ",   ". ", "\n",
+      "- ",  "million", "and", "two",     "hundred", "May", "Ana", "UN", "ferry",
+      "the", "%",       "$",   "½",       "万",      "三",  "m",   "-",  "2007",
+      ":",   "\"",      "É",   "summary", "**",      "[1]", "pm",  "<",  " and a half "};
   std::mt19937 random(7);
   const auto text = [&] {
     std::string result = "Boats ";
     for (int count = 0; count < 25; ++count) result += pieces[random() % pieces.size()];
     return result;
   };
-  Checker checker({.use_model = false, .model = {.threads = 1}, .fix = true, .language = "en"});
+  Checker checker({.use_model = false,
+                   .model = {.threads = 1},
+                   .fix = true,
+                   .language = "en",
+                   .replace = true});
   for (int round = 0; round < 300; ++round) {
     const std::string source = text();
     const std::string summary = text();

@@ -20,8 +20,8 @@ std::string with_single_spaces(const std::string& text) {
   return line;
 }
 
-TEST(Documents, AreReadAsTheirAuthorsWroteThem) {
-  std::ifstream cases(source_path("tests/program/cases/documents.jsonl"));
+void run_cases(const std::string& name) {
+  std::ifstream cases(source_path("tests/program/cases/" + name));
   ASSERT_TRUE(cases.is_open());
   for (std::string line; std::getline(cases, line);) {
     const nlohmann::json given = nlohmann::json::parse(line);
@@ -40,6 +40,14 @@ TEST(Documents, AreReadAsTheirAuthorsWroteThem) {
       EXPECT_THAT(out, Not(HasSubstr(text.get<std::string>())));
     }
   }
+}
+
+TEST(Documents, AreReadAsTheirAuthorsWroteThem) {
+  run_cases("documents.jsonl");
+}
+
+TEST(Summaries, AreReadAsTheirAuthorsWroteThem) {
+  run_cases("check.jsonl");
 }
 
 }  // namespace

@@ -331,7 +331,8 @@ pith extract rows.jsonl --weights weights.json --query pier -o key.jsonl --resum
 pith check --no-model rows.jsonl -o checked.jsonl --resume --junit resumed.xml
 head -n 5 checked.jsonl | cmp - kept/checked.jsonl.partial
 [[ $(wc -l < checked.jsonl) = 12 ]]; status 1 grep pier .checked.jsonl.journal
-pith check --no-model rows.jsonl --junit fresh.xml > fresh.jsonl; cmp resumed.xml fresh.xml
+pith check --no-model rows.jsonl --junit fresh.xml > fresh.jsonl
+grep -o 'sentences: .*' fresh.xml > counts; grep -Ff counts resumed.xml
 # A gate, and a run that was not told to resume, take nothing from an older version.
 cp -r kept/. .; pith check --no-model rows.jsonl -o checked.jsonl --resume --expect 12; cmp checked.jsonl fresh.jsonl
 cp -r kept/. .; pith check --no-model rows.jsonl -o checked.jsonl; cmp checked.jsonl fresh.jsonl

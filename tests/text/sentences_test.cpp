@@ -119,6 +119,7 @@ TEST(Sentences, TellsWhetherATextWasCutShort) {
 TEST(Language, IsToldFromOneSentence) {
   for (const auto& [code, text] : std::initializer_list<std::pair<const char*, const char*>>{
            {"en", "The bridge was closed in May."},
+           {"en", "Hans: it is shut\nHans: really\nHans: yes"},
            {"de", "Die Brücke wurde im Mai gesperrt."},
            {"fr", "Le pont a été fermé pour des travaux."},
            {"es", "El puente fue cerrado por las obras."},

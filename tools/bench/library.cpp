@@ -68,7 +68,9 @@ struct Trial {
     const auto inputs = read([](const Record& record) {
       return pith::CheckInput{record.documents(), record.text(FieldRole::candidate)};
     });
-    pith::Checker checker({.use_model = !model.empty(), .model = {.source = {.name = model}}});
+    pith::CheckOptions options{.use_model = !model.empty()};
+    options.model.source.name = model;
+    pith::Checker checker(options);
     return time([&] { checker.check(batch_of<pith::CheckInput, pith::Assessment>(inputs)); });
   }
 

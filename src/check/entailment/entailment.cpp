@@ -49,14 +49,16 @@ class ModelEntailment : public Entailment {
 
   std::optional<Tokens> input_of(const Pair& pair) const {
     const tokenizer::Tokenizer& tokenizer = *engine_.checkpoint.tokenizer;
-    const std::size_t window = engine_.checkpoint.window({});
+    // A T5 has no last position, and Flan-T5 was tuned on longer texts than its config says.
+    const bool is_bounded = engine_.checkpoint.architecture.reader().max_positions.has_value();
+    const std::size_t window = is_bounded ? engine_.checkpoint.window({}) : 1024;
     const Tokens tail = readout_->after_premise(pair.hypothesis);
     const Tokens own = encode(pair.hypothesis);
     const std::size_t unspelled = std::count(own.begin(), own.end(), tokenizer.unknown());
     // A quarter of the window is the least that is worth calling evidence.
     if (tail.size() > window * 3 / 4 || unspelled * 5 > own.size()) return std::nullopt;
 
-    Tokens ids = encode(pair.premise);
+    Tokens ids = encode(readout_->before_premise() + pair.premise);
     ids.resize(std::min(ids.size(), window - engine_.checkpoint.frame_size() - tail.size()));
     ids.insert(ids.end(), tail.begin(), tail.end());
     Tokens input = tokenizer.frame(ids);
@@ -74,7 +76,9 @@ class ModelEntailment : public Entailment {
           {state.get(), decoder_inputs.emplace_back(readout_->decoder_input(state->input)), 1});
     }
     runner_.encode(batch);
-    return readout_->read(runner_, queries);
+    std::vector<Inference> answers = readout_->read(runner_, queries);
+    for (const auto& state : states) runner_.recycle(*state);
+    return answers;
   }
 
   Engine& engine_;

@@ -31,8 +31,8 @@ struct Inference {
 /// Says whether premises entail hypotheses.
 class Entailment {
  public:
-  /// The two kinds are calibrated apart.
-  enum class Kind { classifier, question };
+  /// Each kind is calibrated apart.
+  enum class Kind { classifier, question, minicheck };
 
   virtual ~Entailment() = default;
 
@@ -45,7 +45,8 @@ class Entailment {
 /// Throws if the checkpoint cannot judge entailment, without fetching its weights.
 void require_entailment_model(const ModelSource& source);
 
-/// A BART as a sequence classifier, or a T5 that is asked a question. It refers to `model`.
+/// A BART as a sequence classifier, a T5 that is asked a question, or MiniCheck's T5. It refers to
+/// `model`.
 std::unique_ptr<Entailment> make_entailment(Model& model);
 
 }  // namespace pith::check

@@ -17,7 +17,7 @@ using checkpoint::Config;
 using tokenizer::SpecialText;
 
 constexpr const char* other_model =
-    "set `model` to an entailment model, such as google/flan-t5-base or facebook/bart-large-mnli";
+    "set `model` to an entailment model, such as google/flan-t5-large or facebook/bart-large-mnli";
 
 enum class Label { entailment, neutral, contradiction };
 
@@ -120,30 +120,23 @@ class Classifier : public NliHead {
   const model::OutputHead& head_;
 };
 
-/// An instruction-tuned T5, read by the logits of its answer's first token.
-class Question : public NliHead {
+/// A T5 that is read by the logits of its answer's first token.
+class FirstToken : public NliHead {
  public:
-  explicit Question(const Engine& engine)
+  FirstToken(const Engine& engine, std::initializer_list<std::pair<const char*, Label>> answers)
       : checkpoint_(engine.checkpoint),
         name_(engine.files.name()),
         start_(checkpoint_.config.get("decoder_start_token_id", 0)) {
     require_in_vocabulary(start_, checkpoint_);
-    for (const char* answer : {"Yes", "It", "No"}) {
-      const Tokens ids = checkpoint_.tokenizer->encode(answer, SpecialText::text);
-      if (ids.size() != 1 || ids[0] >= checkpoint_.architecture.vocabulary) throw refusal();
+    for (const auto& [answer, label] : answers) {
+      const Tokens ids = encode(answer);
+      if (ids.empty() || ids[0] >= checkpoint_.architecture.vocabulary ||
+          std::ranges::count(answers_, ids[0]) > 0) {
+        throw refusal();
+      }
       answers_.push_back(ids[0]);
+      labels_.push_back(label);
     }
-  }
-
-  Entailment::Kind kind() const override { return Entailment::Kind::question; }
-
-  Tokens after_premise(const std::string& hypothesis) const override {
-    // In the form of the ANLI task that Flan was tuned on (Wei et al. 2022).
-    return checkpoint_.tokenizer->encode(
-        fmt::format("Based on the paragraph above can we conclude that \"{}\"? OPTIONS: - Yes - "
-                    "It's impossible to say - No",
-                    hypothesis),
-        SpecialText::text);
   }
 
   Tokens decoder_input(std::span<const tokenizer::Token> /*input*/) const override {
@@ -152,29 +145,72 @@ class Question : public NliHead {
 
   std::vector<Inference> read(model::Runner& runner,
                               std::span<const decode::Query> queries) const override {
-    constexpr std::array labels{Label::entailment, Label::neutral, Label::contradiction};
     const kernels::Rows logits = runner.decode(queries);
     std::vector<Inference> answers;
     for (const auto& row : logits.rowwise()) {
-      const std::array<double, 3> chosen{row[answers_[0]], row[answers_[1]], row[answers_[2]]};
+      std::vector<double> chosen;
+      chosen.reserve(answers_.size());
+      for (const tokenizer::Token answer : answers_) chosen.push_back(row[answer]);
       // A T5 that was not tuned to follow instructions has something else to say altogether.
       if (std::ranges::max(chosen) < row.maxCoeff() - most_doubt) throw refusal();
-      answers.push_back(softmax(chosen, labels));
+      answers.push_back(softmax(chosen, labels_));
     }
     return answers;
   }
 
- private:
-  static constexpr float most_doubt = 5;  // In logits.
-
+ protected:
+  Tokens encode(const std::string& text) const {
+    return checkpoint_.tokenizer->encode(text, SpecialText::text);
+  }
   Error refusal() const {
     return Error(name_ + " does not answer yes or no when it is asked a question", other_model);
   }
+  tokenizer::Token end_token() const { return checkpoint_.tokenizer->frame({}).back(); }
+
+ private:
+  static constexpr float most_doubt = 5;  // In logits.
 
   const Checkpoint& checkpoint_;
   std::string name_;
   tokenizer::Token start_;
   Tokens answers_;
+  std::vector<Label> labels_;
+};
+
+/// An instruction-tuned T5, asked in the form of the ANLI task of Flan (Wei et al. 2022).
+class Question : public FirstToken {
+ public:
+  explicit Question(const Engine& engine)
+      : FirstToken(
+            engine,
+            {{"Yes", Label::entailment}, {"It", Label::neutral}, {"No", Label::contradiction}}) {
+    if (encode("Yes").size() != 1) throw refusal();
+  }
+
+  Entailment::Kind kind() const override { return Entailment::Kind::question; }
+
+  Tokens after_premise(const std::string& hypothesis) const override {
+    return encode(
+        fmt::format("Based on the paragraph above can we conclude that \"{}\"? OPTIONS: - Yes - "
+                    "It's impossible to say - No",
+                    hypothesis));
+  }
+};
+
+/// MiniCheck's Flan-T5 (Tang, Laban and Durrett 2024), which writes 1 for a supported claim.
+class MiniCheck : public FirstToken {
+ public:
+  explicit MiniCheck(const Engine& engine)
+      : FirstToken(engine, {{"1", Label::entailment}, {"0", Label::neutral}}) {}
+
+  Entailment::Kind kind() const override { return Entailment::Kind::minicheck; }
+  std::string before_premise() const override { return "predict: "; }
+
+  Tokens after_premise(const std::string& hypothesis) const override {
+    Tokens ids = encode(hypothesis);
+    ids.insert(ids.begin(), end_token());
+    return ids;
+  }
 };
 
 }  // namespace
@@ -187,8 +223,11 @@ void require_entailment_model(const ModelSource& source) {
 }
 
 std::unique_ptr<NliHead> make_nli_head(const Engine& engine) {
-  if (is_asked_a_question(engine.checkpoint.config)) return std::make_unique<Question>(engine);
-  return std::make_unique<Classifier>(engine);
+  if (!is_asked_a_question(engine.checkpoint.config)) return std::make_unique<Classifier>(engine);
+  // Nothing in its files tells MiniCheck from the Flan-T5 that it was tuned from.
+  if (to_lower(engine.files.name()).find("minicheck") != npos)
+    return std::make_unique<MiniCheck>(engine);
+  return std::make_unique<Question>(engine);
 }
 
 }  // namespace pith::check

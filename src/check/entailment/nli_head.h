@@ -18,6 +18,7 @@ class NliHead {
   virtual ~NliHead() = default;
 
   virtual Entailment::Kind kind() const = 0;
+  virtual std::string before_premise() const { return {}; }
   /// What follows the premise, without its end token.
   virtual Tokens after_premise(const std::string& hypothesis) const = 0;
   virtual Tokens decoder_input(std::span<const tokenizer::Token> input) const = 0;

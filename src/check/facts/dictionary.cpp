@@ -16,9 +16,9 @@ namespace pith::check {
 namespace {
 
 // In the order of Role.
-constexpr std::array<std::string_view, 13> keys = {"number", "scale",   "suffix", "weak",  "joiner",
+constexpr std::array<std::string_view, 15> keys = {"number", "scale",   "suffix", "weak",  "joiner",
                                                    "month",  "weekday", "unit",   "hedge", "opener",
-                                                   "place",  "marker",  "filler"};
+                                                   "place",  "marker",  "filler", "fall",  "doubt"};
 
 std::map<std::string_view, Meaning> read_meanings(std::string_view language) {
   std::map<std::string_view, Meaning> meanings;

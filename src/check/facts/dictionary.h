@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -28,7 +29,9 @@ enum class Role : std::uint8_t {
   opener,
   place,
   marker,
-  filler
+  filler,
+  fall,
+  doubt
 };
 
 struct Meaning {
@@ -86,6 +89,9 @@ struct Phrase {
   }
   bool has(std::size_t index, Role role) const {
     return index < terms.size() && terms[index]->has(role);
+  }
+  bool has_any(Role role) const {
+    return std::ranges::any_of(terms, [role](const Term& term) { return term->has(role); });
   }
   bool is_word(std::size_t index, std::string_view list) const {
     return index < terms.size() && is_listed(terms[index]->spelling, list);

@@ -9,6 +9,7 @@
 #include <string>
 
 #include "base/ascii.h"
+#include "check/facts/qualifiers.h"
 #include "text/named_lists.h"
 
 namespace pith::check {
@@ -72,13 +73,6 @@ class NumberReader {
     read_unit(fact);
     fact.is_year = size == 1 && terms_[first]->digits.size() == 4 && fact.unit == 0 &&
                    fact.value >= 1500 && fact.value < 2100;
-    if (phrase_.has(first - 1, Role::hedge) && !fact.is_year && fact.value >= 1) {
-      double place = 1;
-      while (place < 1e15 && std::fmod(fact.value, place * 10) == 0) place *= 10;
-      if (fact.value == std::floor(fact.value)) fact.rounded_to = 2 * place;
-      fact.is_floor = place >= 10 && (phrase_.is_word(first - 1, named_list("floor_words")) ||
-                                      phrase_.is_word(first - 2, "more"));
-    }
     relate_to_neighbours(fact);
     facts_.push_back(fact);
   }
@@ -155,6 +149,7 @@ class NumberReader {
   }
 
   static void scale(Fact& fact, double factor) {
+    fact.scale = factor;
     fact.value *= factor;
     fact.other_value *= factor;
     fact.rounded_to = (fact.rounded_to > 0 ? fact.rounded_to : 1) * factor;
@@ -255,7 +250,7 @@ class NumberReader {
 }  // namespace
 
 std::vector<Fact> find_numbers(const Phrase& phrase, std::string_view language) {
-  return NumberReader(phrase, language).read();
+  return qualified(NumberReader(phrase, language).read(), phrase, language);
 }
 
 std::string_view symbol_of(int unit) {
@@ -265,8 +260,17 @@ std::string_view symbol_of(int unit) {
 bool agrees(const Fact& claimed, const Fact& given) {
   if (claimed.kind != given.kind) return false;
   if (claimed.unit != 0 && given.unit != 0 && claimed.unit != given.unit) return false;
-  if (claimed.is_floor && given.value >= claimed.value && given.value < 1.4 * claimed.value)
-    return true;
+  if (claimed.sign * given.sign < 0) return false;
+  if (claimed.clock == Clock::exact && given.clock == Clock::exact) {
+    return claimed.value == given.value;
+  }
+  const bool drops_symbol = given.is_after_symbol && claimed.rounded_to <= claimed.scale;
+  if (claimed.bound != given.bound && given.bound != Bound::none &&
+      (claimed.bound != Bound::none || drops_symbol)) {
+    return false;
+  }
+  const bool is_floor = claimed.bound == Bound::lower && claimed.rounded_to >= 20;
+  if (is_floor && given.value >= claimed.value && given.value < 1.4 * claimed.value) return true;
   for (const double claim : {claimed.value, claimed.other_value}) {
     // Rounding may move a number by half of its last place, and by no more than a tenth.
     const double slack =

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -8,6 +9,10 @@
 #include "pith/check.h"
 
 namespace pith::check {
+
+enum class Bound : std::uint8_t { none, lower, upper };
+/// A time of day has its hours and minutes as a decimal, so half past three is 3.30 or 15.30.
+enum class Clock : std::uint8_t { none, either_half, exact };
 
 /// A name, number or date in a sentence.
 struct Fact {
@@ -25,7 +30,13 @@ struct Fact {
   /// It may support a claim, but is too ambiguous to be one: "one", "may".
   bool weak = false;
   bool is_year = false;
-  bool is_floor = false;  ///< A round number after "more than", "over" or "at least".
+  double scale = 1;            ///< What its words multiply it by: 1e6 in "2.5 million".
+  bool borrows_scale = false;  ///< From the other end of its range, as in "3-5 million".
+  /// -1 after a minus. 0 if the wording may hold the sign, as in "fell by 5%".
+  int sign = 1;
+  Bound bound = Bound::none;
+  bool is_after_symbol = false;  ///< Its bound is written as in "<5".
+  Clock clock = Clock::none;
 };
 
 /// The numbers, amounts, months and weekdays of a sentence, in order.
@@ -35,7 +46,7 @@ std::vector<Fact> find_numbers(const Phrase& phrase, std::string_view language);
 std::string_view symbol_of(int unit);
 
 /// Whether the source's number or date is the one claimed, rounds to it, or is a little
-/// above a floor.
+/// above a round lower bound. Their signs and bounds must not conflict.
 bool agrees(const Fact& claimed, const Fact& given);
 
 }  // namespace pith::check

@@ -44,28 +44,7 @@ bool is_label(std::span<const Block> blocks, std::size_t place) {
 
 SourceText::SourceText(std::span<const Document> documents, Dictionary& dictionary)
     : documents_(documents), dictionary_(dictionary) {
-  const std::string_view language = dictionary.language();
-  for (std::size_t index = 0; index < documents.size(); ++index) {
-    const std::vector<Block>& blocks = documents[index].blocks;
-    for (std::size_t place = 0; place < blocks.size(); ++place) {
-      // The name and time before a turn of speech are evidence together with its first sentence.
-      const std::size_t begin_of_turn = blocks[place].begin;
-      if (is_label(blocks, place)) ++place;
-      const Block& block = blocks[place];
-      std::string_view text = document::text_of(documents[index], block);
-      if (block.kind == BlockKind::table || block.kind == BlockKind::code) {
-        while (!text.empty()) {
-          const std::string_view line = trim(take_line(text));
-          const std::size_t begin = line.data() - documents[index].text.data();
-          add(index, begin, begin + line.size());
-        }
-      }
-      for (const SentenceRange range : split_sentences(text, language.empty() ? "en" : language)) {
-        add(index, range.begin == 0 ? begin_of_turn : block.begin + range.begin,
-            block.begin + range.end);
-      }
-    }
-  }
+  for (std::size_t index = 0; index < documents.size(); ++index) add_document(index);
   uses_.resize(dictionary.size());
   counts_.resize(dictionary.size());
   for (const Term& term : terms_) counts_[term->stem] += counts_[term->stem] < UINT8_MAX ? 1 : 0;
@@ -77,19 +56,71 @@ SourceText::SourceText(std::span<const Document> documents, Dictionary& dictiona
   }
 }
 
-void SourceText::add(std::size_t document, std::size_t begin, std::size_t end) {
+void SourceText::add_document(std::size_t document) {
+  const std::string_view language = dictionary_.language();
+  const std::vector<Block>& blocks = documents_[document].blocks;
+  const std::size_t first = size();
+  std::uint32_t heading = no_lead;
+  std::uint32_t lead_in = no_lead;
+  for (std::size_t place = 0; place < blocks.size(); ++place) {
+    // The name and time before a turn of speech are evidence together with its first sentence.
+    const std::size_t begin_of_turn = blocks[place].begin;
+    if (is_label(blocks, place)) ++place;
+    const Block& block = blocks[place];
+    const auto start = static_cast<std::uint32_t>(size());
+    if (block.kind == BlockKind::heading) heading = no_lead;
+    if (block.kind != BlockKind::list_item) lead_in = heading;
+    std::string_view text = document::text_of(documents_[document], block);
+    while (!text.empty() && (block.kind == BlockKind::table || block.kind == BlockKind::code)) {
+      const std::string_view line = trim(take_line(text));
+      const std::size_t begin = line.data() - documents_[document].text.data();
+      const bool is_under_header = block.kind == BlockKind::table && size() > start;
+      add(document, place, {begin, begin + line.size()}, is_under_header ? start : no_lead);
+    }
+    for (const SentenceRange range : split_sentences(text, language.empty() ? "en" : language)) {
+      add(document, place,
+          {range.begin == 0 ? begin_of_turn : block.begin + range.begin, block.begin + range.end},
+          lead_in);
+    }
+    if (size() == first) continue;
+    const auto last = static_cast<std::uint32_t>(size() - 1);
+    if (block.kind == BlockKind::heading) lead_in = heading = last;
+    if (sentence(last).text.ends_with(':')) lead_in = last;
+  }
+}
+
+void SourceText::add(std::size_t document, std::size_t block, SentenceRange range,
+                     std::uint32_t lead) {
   const std::size_t first = terms_.size();
-  dictionary_.read(std::string_view(documents_[document].text).substr(begin, end - begin), terms_);
+  dictionary_.read(range.in(documents_[document].text), terms_);
   if (terms_.size() == first) return;
   const auto narrow = [](std::size_t number) { return static_cast<std::uint32_t>(number); };
-  sentences_.push_back(
-      {narrow(document), narrow(begin), narrow(end), narrow(first), narrow(terms_.size())});
+  sentences_.push_back({narrow(document), narrow(range.begin), narrow(range.end), narrow(first),
+                        narrow(terms_.size()), narrow(block), lead});
 }
 
 Phrase SourceText::sentence(std::size_t index) const {
-  const auto [document, begin, end, first, last] = sentences_[index];
-  return {std::string_view(documents_[document].text).substr(begin, end - begin),
-          std::span(terms_).subspan(first, last - first)};
+  const Sentence& place = sentences_[index];
+  return {SentenceRange{place.begin, place.end}.in(documents_[place.document].text),
+          std::span(terms_).subspan(place.first_term, place.last_term - place.first_term)};
+}
+
+SourceText::Setting SourceText::setting(std::size_t index) const {
+  const Sentence& place = sentences_[index];
+  const Document& document = documents_[place.document];
+  const Block& block = document.blocks[place.block];
+  Setting setting{block.kind};
+  if (place.lead != no_lead) setting.lead = place.lead;
+  if (block.turn >= 0 && block.part == Part::body) {
+    setting.speaker = document.turns[block.turn].speaker;
+    setting.has_label = place.begin < block.begin;
+  }
+  return setting;
+}
+
+bool SourceText::is_conversation() const {
+  return std::ranges::any_of(documents_,
+                             [](const Document& document) { return document.turns.size() > 1; });
 }
 
 Citation SourceText::cite(std::size_t index) const {

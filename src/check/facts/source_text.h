@@ -9,6 +9,7 @@
 #include "check/facts/dictionary.h"
 #include "check/facts/numbers.h"
 #include "pith/document.h"
+#include "text/sentences.h"
 
 namespace pith::check {
 
@@ -20,6 +21,15 @@ class SourceText {
     Fact fact;
   };
 
+  /// What a reader knows of a sentence from its place.
+  struct Setting {
+    BlockKind kind = BlockKind::prose;
+    std::string_view speaker{};
+    /// Its list's lead-in, its table's first row, or else its section's heading.
+    std::optional<std::size_t> lead{};
+    bool has_label = false;  ///< Its own text starts with the speaker's name.
+  };
+
   /// It refers to both arguments.
   SourceText(std::span<const Document> documents, Dictionary& dictionary);
 
@@ -28,6 +38,9 @@ class SourceText {
   std::size_t words() const { return terms_.size(); }
   Phrase sentence(std::size_t index) const;
   Citation cite(std::size_t index) const;
+  Setting setting(std::size_t index) const;
+  /// Whether people speak or write in turn, so that a later one may correct an earlier one.
+  bool is_conversation() const;
 
   bool has(const Term& term) const { return uses(term) != 0; }
   bool has_in_lower_case(const Term& term) const { return (uses(term) & lower_case) != 0; }
@@ -44,12 +57,14 @@ class SourceText {
 
  private:
   struct Sentence {
-    std::uint32_t document, begin, end, first_term, last_term;
+    std::uint32_t document, begin, end, first_term, last_term, block, lead;
   };
+  static constexpr std::uint32_t no_lead = UINT32_MAX;
   static constexpr std::uint8_t lower_case = 1;
   static constexpr std::uint8_t capitalized = 2;
 
-  void add(std::size_t document, std::size_t begin, std::size_t end);
+  void add_document(std::size_t document);
+  void add(std::size_t document, std::size_t block, SentenceRange range, std::uint32_t lead);
   std::uint8_t uses(const Term& term) const {
     return term->stem < uses_.size() ? uses_[term->stem] : 0;
   }

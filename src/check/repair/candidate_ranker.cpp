@@ -97,6 +97,7 @@ void CandidateRanker::gather_item_features() {
 
 bool CandidateRanker::admits(const SourceFacts::Mention& mention) const {
   const bool both_months_or_weekdays = (fact_.value > 100) == (mention.fact.value > 100);
+  if ((mention.fact.clock == Clock::none) != (fact_.clock == Clock::none)) return false;
   return mention.fact.kind == fact_.kind &&
          (fact_.kind != SpanKind::date || both_months_or_weekdays);
 }

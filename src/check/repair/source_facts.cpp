@@ -101,7 +101,9 @@ Fact whole_name(const Phrase& phrase, Fact name) {
 }
 
 std::string key_of(const Phrase& phrase, const Fact& fact) {
-  if (fact.kind != SpanKind::name) return fmt::format("{} {}", name_of(fact.kind)[0], fact.value);
+  if (fact.kind != SpanKind::name) {
+    return fmt::format("{} {}", name_of(fact.kind)[0], fact.sign < 0 ? -fact.value : fact.value);
+  }
   std::string key = " ";
   for (std::size_t index = fact.first; index < fact.last; ++index) {
     key += phrase.terms[index]->spelling + ' ';

@@ -53,6 +53,7 @@ class SwapCandidates {
         source_(source),
         source_facts_(source_facts),
         key_(key_of(claim, fact)),
+        numbers_(find_numbers(claim, source.dictionary().language())),
         by_item_(source_facts.items.size()),
         by_whole_(source_facts.items.size()),
         best_(source_facts.items.size()) {
@@ -78,7 +79,7 @@ class SwapCandidates {
       by_whole_[mention.whole_item] += odds;
       // The claim's way of writing numbers comes first.
       const double merit = odds * (is_written_alike(mention) ? 1e6 : 1);
-      if (!mention.is_short && merit > best_[mention.item].first) {
+      if (!mention.is_short && !is_claimed(mention) && merit > best_[mention.item].first) {
         best_[mention.item] = {merit, &mention};
       }
     }
@@ -124,6 +125,13 @@ class SwapCandidates {
            is_alias(key_, whole) || is_alias(whole, key_);
   }
 
+  /// Whether the claim has the number already, so that a swap would give it twice.
+  bool is_claimed(const SourceFacts::Mention& mention) const {
+    return std::ranges::any_of(numbers_, [&](const Fact& number) {
+      return number.first != fact_.first && agrees(number, mention.fact);
+    });
+  }
+
   bool shares_an_end(const SourceFacts::Mention& mention) const {
     if (fact_.kind != SpanKind::name || fact_.last == fact_.first + 1) return false;
     const SourceFacts::Mention& form =
@@ -164,6 +172,8 @@ class SwapCandidates {
     // The claim keeps its own "%" or "$", unless it has the wrong currency.
     if (own.unit <= 1 || given.unit <= 1 || own.unit == given.unit) own.unit = given.unit = 0;
     Swap swap{range_of(claim_, own), document::unwrap(range_of(phrase, given).in(phrase.text))};
+    if (swap.text.ends_with(".m") && own.last < claim_.terms.size()) swap.text += '.';
+    if (swap.text.ends_with(".m.") && own.last == claim_.terms.size()) swap.text.pop_back();
     char& initial = swap.text.front();
     if (own.kind == SpanKind::number && is_letter(initial)) {
       initial = to_lower(initial);
@@ -177,6 +187,7 @@ class SwapCandidates {
   SourceText& source_;
   const SourceFacts& source_facts_;
   std::string key_;
+  std::vector<Fact> numbers_;  // All of the claim's.
   bool is_surname_ = false;
   double own_ = 0;
   double others_ = 0;
@@ -243,11 +254,12 @@ std::string Proposal::applied_to(std::string_view sentence) const {
   return result.append(sentence.substr(done));
 }
 
-Diagnosis diagnose(std::string_view sentence, SourceText& source, const SourceFacts& source_facts) {
+Diagnosis diagnose(std::string_view sentence, bool is_title, SourceText& source,
+                   const SourceFacts& source_facts) {
   constexpr std::size_t most_facts = 32;
   const std::vector<Term> terms = source.dictionary().read(sentence);
   const Phrase claim{sentence, terms};
-  const std::vector<Fact> found = find_facts(claim, source);
+  const std::vector<Fact> found = find_facts(claim, source, is_title);
   if (found.size() > most_facts) return {.chance_as_it_is = 1};
   std::vector<Fact> facts;
   std::vector<Fact> missing;

@@ -34,6 +34,7 @@ struct Diagnosis {
   double chance_as_it_is = 0;
 };
 
-Diagnosis diagnose(std::string_view sentence, SourceText& source, const SourceFacts& source_facts);
+Diagnosis diagnose(std::string_view sentence, bool is_title, SourceText& source,
+                   const SourceFacts& source_facts);
 
 }  // namespace pith::check

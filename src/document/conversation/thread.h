@@ -11,8 +11,8 @@ namespace pith::document {
 /// as "From: ...", and may be empty. `body` is plain text, with its quote marks.
 ///
 /// The body's signature, banners and footers are marked. Each message that it quotes becomes a turn
-/// of its own, marked as a quotation. Call mark_parts() on the whole thread, which gives back to the
-/// body whatever is not a copy.
+/// of its own, marked as a quotation. Call mark_parts() on the whole thread, which gives back to
+/// the body whatever is not a copy.
 void append_message(Document& thread, Turn turn, std::string_view header, std::string body);
 
 }  // namespace pith::document

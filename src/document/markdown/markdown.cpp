@@ -173,8 +173,7 @@ class MarkdownReader {
       text_.add(text.substr(0, at));
       text_.add_gap();
       text.remove_prefix(at + mark.size());
-      is_footnote_ =
-          is_footnote_ || (at == 0 && !has_unlinked_words_ && !has_link_);
+      is_footnote_ = is_footnote_ || (at == 0 && !has_unlinked_words_ && !has_link_);
       at = 0;
     }
     text_.add(text);

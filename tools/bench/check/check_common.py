@@ -1,6 +1,7 @@
 """What the check_*.py benchmarks share. Whatever a model said is kept on disk."""
 
 import argparse
+import gzip
 import hashlib
 import json
 import random
@@ -8,25 +9,52 @@ import subprocess
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from common import PITH, ROOT, WORK, Record, format_records, parse_records, read_data
+from common import PITH, ROOT, WORK, Record, data_folder, format_records, parse_records, read_data
 
-# How many rows of each labelled set are used.
-SETS = {"qags_cnndm": 235, "qags_xsum": 239, "summeval": 400, "factcc": 503, "faithbench": 100}
+# How many rows of each labelled set are scored.
+SETS = {
+    "test_ragtruth": 300,
+    "test_summedits": 500,
+    "test_faithjudge": 200,
+    "test_faithbench": 100,
+    "faith_qags_cnndm": 235,
+    "faith_qags_xsum": 239,
+    "faith_factcc": 503,
+    "faith_summeval": 400,
+}
 
 
 def parser_for(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--precision", default="exact", choices=["exact", "int8"])
+    parser.add_argument("--precision", default="int8", choices=["exact", "int8"])
     parser.add_argument("--threads", default="2")
     parser.add_argument("--cached", action="store_true", help="reuse the last run's outputs")
     return parser
 
 
+def model_flags(model: str | None) -> list[str]:
+    return ["--no-model"] if model == "none" else ["-m", model] if model else []
+
+
 def sample(name: str, rows: int) -> list[Record]:
     """Always the same rows, and a smaller sample is part of a larger one."""
-    records = read_data(name)
+    packed = data_folder() / "check" / f"{name}.jsonl.gz"
+    if packed.exists():
+        records = parse_records(gzip.decompress(packed.read_bytes()).decode())
+    else:
+        records = read_data(name)
     random.Random(0).shuffle(records)
     return records[:rows]
+
+
+def byte_spans(record: Record) -> list[tuple[int, int]]:
+    """The labelled errors, in bytes as pith counts, and not in code points."""
+    text = record["prediction"]
+    return [(len(text[:a].encode()), len(text[:b].encode())) for a, b in record.get("spans", [])]
+
+
+def overlaps(part: Record, spans: list[tuple[int, int]]) -> bool:
+    return any(begin < part["end"] and part["begin"] < max(end, begin + 1) for begin, end in spans)
 
 
 def run_pith(

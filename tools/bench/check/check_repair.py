@@ -14,6 +14,13 @@ PATTERNS = {
     "number": r"(?<![\w.,])\d+(?:[.,]\d+)*(?![\w]|[.,]\d)",
     "name": r"(?<=[a-z,] )[A-Z][a-z]{2,}(?: [A-Z][a-z]{2,})*(?![\w-])",
 }
+TRUE_SETS = [
+    "test_ragtruth",
+    "test_faithjudge",
+    "faith_qags_cnndm",
+    "faith_qags_xsum",
+    "faith_summeval",
+]
 NOT_NAMES = r"day\b|uary|March|April|May|June|July|August|mber|October|^Mrs"
 
 
@@ -98,7 +105,7 @@ def outcome_of(record: Record) -> str:
     swaps = [edit for edit in result["edits"] if edit["kind"] == "swap"]
     if not swaps:
         flagged = result["supported"] is False
-        return "replaced" if result["edits"] else "only flagged" if flagged else "unnoticed"
+        return "only flagged" if flagged else "unnoticed"
     fixed, truth, fact = (
         set(re.findall(r"\w+(?:[.,]\d+)*", text))
         for text in (result["fixed"], record["truth"], record["fact"])
@@ -112,7 +119,7 @@ def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--rows", type=int, default=200, help="swapped references")
     parser.add_argument("--blanked", type=int, default=60, help="of them, again without the answer")
-    parser.add_argument("--sets", nargs="*", default=list(SETS)[:3], choices=list(SETS))
+    parser.add_argument("--sets", nargs="*", default=TRUE_SETS, choices=list(SETS))
     parser.add_argument("--articles", default="news_cnndm", choices=list(FITTED_ON))
     options = parser.parse_args()
     cases = swapped_references(fresh_articles(options.articles), options.rows)
@@ -124,7 +131,7 @@ def main() -> None:
     for group, counts in sorted(outcomes.items()):
         print(f"{group:30} restored {counts['restored'] / counts.total():.1%}  {dict(counts)}")
     for name in options.sets:
-        rows = sample(f"faith_{name}", SETS[name])
+        rows = sample(name, SETS[name])
         rows = [r for r in rows if r["label"] or any(s["label"] for s in r.get("sentences", []))]
         records = run_pith(["check", "--fix"], rows, options)
         changed = [
@@ -132,7 +139,7 @@ def main() -> None:
             for record in records
             for index in faithful_claims(record)
         ]
-        print(f"{name:11} changed {sum(changed)} of {len(changed)} faithful sentences")
+        print(f"{name:17} changed {sum(changed)} of {len(changed)} faithful sentences")
 
 
 if __name__ == "__main__":

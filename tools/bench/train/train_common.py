@@ -45,7 +45,9 @@ def train_pith(name: str, pairs: Path, *options: str | Path) -> Run:
 
 
 def train_peer(name: str, pairs: Path, *options: str | Path) -> Run:
-    return run_in(name, [sys.executable, Path(__file__).with_name("train_peer.py"), pairs, *options])
+    return run_in(
+        name, [sys.executable, Path(__file__).with_name("train_peer.py"), pairs, *options]
+    )
 
 
 def result_of(run: Run) -> Record:

@@ -55,7 +55,9 @@ def main() -> None:
     rows = read_pairs("dev_gigaword")[:40]
     pairs = pairs_file("loading", [row | {"summary": "the road is closed"} for row in rows])
     tiny = sorted(str(path) for path in (ROOT / "tests/fixtures/models").iterdir() if path.is_dir())
-    starts = [["-m", name, *more] for name in sys.argv[1:] or tiny for more in ([], ["--lora", "4"])]
+    starts = [
+        ["-m", name, *more] for name in sys.argv[1:] or tiny for more in ([], ["--lora", "4"])
+    ]
     failures = 0
     for start in [*starts, ["--new", "tiny"]]:
         run = train_pith("loading", pairs, *start, "--steps", "3", "--learning-rate", "0.002")

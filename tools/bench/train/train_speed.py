@@ -57,11 +57,14 @@ def dense_operations(work: Work, rows: list[Record]) -> float:
 
 def main() -> None:
     threads = str(len(os.sched_getaffinity(0)))
-    limits = subprocess.check_output([PITH.with_name("bench_limits"), threads, "1000000"])
-    limit = json.loads(limits)["float"]
+    command: list[str | Path] = [PITH.with_name("bench_limits"), threads, "1000000"]
+    # In so short a trial, two threads may get one core.
+    limit = max(json.loads(subprocess.check_output(command))["float"] for _ in range(10))
     has_pairs = "avx512_bf16" in Path("/proc/cpuinfo").read_text() and "PITH_ISA" not in os.environ
     print(f"The limit in float32 is {limit / 1e9:.0f} GFLOP/s.")
-    print("| Work | Precision | pith, ms | PyTorch, ms | Ratio | Peak GB | PyTorch's | Of the limit |")
+    print(
+        "| Work | Precision | pith, ms | PyTorch, ms | Ratio | Peak GB | PyTorch's | Of the limit |"
+    )
     print("|---|---|--:|--:|--:|--:|--:|--:|")
     for work in WORKS:
         if sys.argv[1:] and work.name not in sys.argv[1:]:

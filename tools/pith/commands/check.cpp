@@ -12,7 +12,7 @@ Examples:
   pith check article.txt summary.txt
   pith check article.txt -c 'The bridge cost $5m.' --no-model
   pith check article.txt summary.txt --fix > repaired.txt
-  pith check out.jsonl --min faithfulness=0.7 --html report.html
+  pith check out.jsonl --min faithfulness=0.5 --html report.html
   pith check train.jsonl --keep supported -o faithful.jsonl
 )";
 
@@ -29,20 +29,33 @@ Command check_command(Console& console) {
   CheckRun& check = arguments->check;
   CheckOptions& options = check.options;
   command.add("-c,--candidate", "TEXT", "The summary, in place of its file", into(check.candidate));
-  command.add("--fix", "", "Repair the summary, and list every edit", into(options.fix));
+  command
+      .add("--fix", "",
+           "Swap wrong names and numbers for the source's, and list every edit. --fix=replace may "
+           "also replace or remove a sentence",
+           [&options](const std::string& text) {
+             options.fix = text != "false";
+             options.replace = text == "replace";
+           })
+      .modes = {"swap", "replace"};
   command.add_choice("--keep", {"supported", "unflagged", "flagged"}, "Write only these records",
                      [&check](std::size_t index) { check.keep = static_cast<Keep>(index + 1); });
   command.add("--language", "CODE", "Such as de (default: detected)", into(options.language));
   add_model_options(command, options.model, console,
                     "");  // PITH_MODEL names a model that summarizes.
-  command.add("--threshold", "X",
-              fmt::format("Flag a sentence that scores less (default: {})", options.threshold),
-              into(options.threshold));
+  command
+      .add("--false-alarms", "X",
+           fmt::format("The share of true summaries that may be flagged (default: {})",
+                       options.false_alarms),
+           into(options.false_alarms))
+      .excludes = {"--threshold"};
+  add_number(command, "--threshold", options.threshold,
+             "Instead, flag each sentence that scores less");
   command
       .add("--no-model", "",
            "Check only names, numbers, dates and wording: instant, and in any language",
            when_set([&options] { options.use_model = false; }))
-      .excludes = {"--model", "--threshold"};
+      .excludes = {"--model", "--threshold", "--false-alarms"};
   add_run_options(command, arguments->run, console, {FieldRole::document, FieldRole::candidate});
   for (Option& option : command.options) {
     if (option.flags.empty())

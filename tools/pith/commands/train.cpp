@@ -25,7 +25,8 @@ std::string as_table(const TrainResult& result) {
   std::string table = fmt::format(
       "Kept the weights of step {} of {}. The development loss went from {:.3f} to {:.3f}.\n"
       "Stemmed F1 on {} development pair{}:\n{:8}rouge1  rouge2  rougeLsum  words\n",
-      result.best_step, result.steps, result.loss_before, result.loss_after, result.dev_pairs, result.dev_pairs == 1 ? "" : "s", "");
+      result.best_step, result.steps, result.loss_before, result.loss_after, result.dev_pairs,
+      result.dev_pairs == 1 ? "" : "s", "");
   for (const std::string name : {"lead", "before", "after"}) {
     const auto found = result.scores.find(name);
     if (found == result.scores.end()) continue;

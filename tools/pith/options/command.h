@@ -41,6 +41,8 @@ struct Option {
 
   /// What completion offers. They may be typed in any letter case.
   std::vector<std::string> choices{};
+  /// What a switch takes after "=", besides true and false.
+  std::vector<std::string> modes{};
   bool repeats = false;
   bool takes_several = false;  ///< All the words up to the next option are its values.
   bool splits_at_commas = false;

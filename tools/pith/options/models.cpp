@@ -28,7 +28,9 @@ void add_model_options(Command& command, ModelOptions& options, Console& console
                        const std::string& variable) {
   add_source_options(command, options.source, console, variable);
   command.add_choice(
-      "--precision", {"exact", "int8"}, "int8 is faster, and may word things differently",
+      "--precision", {"exact", "int8"},
+      options.precision == Precision::int8 ? "exact is slower (default: int8)"
+                                           : "int8 is faster, and may word things differently",
       [&options](std::size_t index) { options.precision = static_cast<Precision>(index); });
 }
 

@@ -35,8 +35,10 @@ void check_company(const Option& option, const Command& command) {
   if (option.typed.size() > 1 && !option.repeats && !option.value.empty()) {
     throw UsageError(name + " is given more than once");
   }
-  if (option.value.empty() && option.typed.back() != "true" && option.typed.back() != "false") {
-    throw UsageError(fmt::format("{}: cannot use \"{}\" as its value", name, option.typed.back()));
+  const std::string& last = option.typed.back();
+  if (option.value.empty() && last != "true" && last != "false" &&
+      std::ranges::count(option.modes, last) == 0) {
+    throw UsageError(fmt::format("{}: cannot use \"{}\" as its value", name, last));
   }
   if (!option.needs.empty() && !command.has(option.needs))
     throw UsageError(name + " needs " + option.needs);
