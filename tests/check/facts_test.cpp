@@ -73,6 +73,7 @@ TEST(Facts, NumbersAmountsAndDatesThatTheSourceLacksAreFlagged) {
       {"It holds 3,000 cars.", "It holds 300 cars.", "300"},
       {"It holds 1,500,000 cars.", "It holds 500,000 cars.", "500,000"},
       {"It cost 3 million.", "It cost 3 billion.", "3 billion"},
+      {"It cost 3\nmillion, then 7\u00A0million.", "It cost 3,000,000, then 7,000,000.", ""},
       {"It weighs 1.500 tons.", "It weighs 1,500 tons.", "1,500"},
       {"It cost £5m.", "It cost $5m.", "$5m"},
       {"It cost five million dollars.", "It cost $5m.", ""},

@@ -47,7 +47,10 @@ std::map<std::string_view, Meaning> read_meanings(std::string_view language) {
 std::string_view Phrase::gap(std::size_t index) const {
   const std::size_t begin = index == 0 ? 0 : terms[index - 1].end;
   const std::size_t end = index < terms.size() ? terms[index].begin : text.size();
-  return text.substr(begin, std::max(begin, end) - begin);
+  const std::string_view between = text.substr(begin, std::max(begin, end) - begin);
+  // A line's end counts as a space. Before digits the kind matters, since some group thousands.
+  if (between.empty() || between == " " || has_digits(index)) return between;
+  return skip_while(between, 0, is_blank) == between.size() ? " " : between;
 }
 
 bool Phrase::is_capitalized(std::size_t index) const {
