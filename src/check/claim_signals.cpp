@@ -119,7 +119,8 @@ std::vector<Fact> find_facts(const Phrase& phrase, SourceText& source, bool is_t
 bool is_missing(const Phrase& phrase, const Fact& fact, SourceText& source) {
   if (fact.kind == SpanKind::name) return is_missing_name(phrase, fact, source);
   if (source.gives(fact)) return false;
-  // In "two main topics" the summary counts by itself, what the source has no word for.
+  // A small number word is the summary's own count if the source lacks the words after it, as in
+  // "two main topics".
   if (fact.kind != SpanKind::number || phrase.has_digits(fact.first) || fact.value > 10)
     return true;
   bool counts = false;

@@ -49,10 +49,8 @@ std::optional<std::size_t> preamble_size(std::span<const Term> terms, bool befor
 
 bool signs_off(std::string_view sentence) {
   const std::string lower = to_lower(sentence);
-  for (std::string_view phrases = named_list("sign_off_phrases"); !phrases.empty();) {
-    if (lower.find(trim(take_until(phrases, ','))) != npos) return true;
-  }
-  return false;
+  return any_phrase(named_list("sign_off_phrases"),
+                    [&](std::string_view phrase) { return lower.find(phrase) != npos; });
 }
 
 std::vector<Block> blocks_of(std::string_view summary) {

@@ -159,14 +159,14 @@ std::string premise_of(std::vector<std::size_t> sentences, const Phrase& claim,
   SourceText::Setting before;
   for (const std::size_t index : sentences) {
     const SourceText::Setting setting = source.setting(index);
-    if (setting.kind == BlockKind::heading && index != sentences.back() &&
-        std::ranges::any_of(sentences,
-                            [&](auto other) { return source.setting(other).lead == index; })) {
+    if (setting.kind == BlockKind::heading && std::ranges::any_of(sentences, [&](auto other) {
+          return source.setting(other).lead == index;
+        })) {
       continue;  // It comes as that sentence's lead.
     }
     std::string text(window_of(source.sentence(index), claim));
     const Phrase lead = setting.lead ? source.sentence(*setting.lead) : Phrase();
-    // A model takes a lead-in for the first item's alone, unless each has it.
+    // Each item repeats its lead-in, or the model would apply that to the first item alone.
     const bool needs_lead = setting.lead != before.lead || setting.kind == BlockKind::list_item;
     if (setting.kind == BlockKind::table) {
       text = row_as_text(text, lead.text);

@@ -106,13 +106,14 @@ SummaryCheck::SummaryCheck(const CheckInput& input, std::string_view language,
 PendingClaim SummaryCheck::pending_for(std::string_view text, const ClaimPlace& place) {
   // Under a label, even a copy may say something else.
   const bool may_copy = !model_ || place.lead.empty() || place.kind == ClaimPlace::Kind::row;
+  if (!may_copy) return gather_signals(text, place, source_, model_);
   std::optional<std::size_t> original = find_original(text, source_, model_.has_value());
   // A copy may have kept the source's own marks.
   const std::string_view marked = plain_.place_with_marks(place.range).in(summary_);
   if (!original && text == place.range.in(plain_.text()) && marked != text) {
     original = find_original(marked, source_, model_.has_value());
   }
-  if (!original || !may_copy) return gather_signals(text, place, source_, model_);
+  if (!original) return gather_signals(text, place, source_, model_);
   return {{.text = std::string(text),
            .begin = place.range.begin,
            .end = place.range.end,

@@ -86,15 +86,21 @@ void Verifier::verify(std::span<PendingClaim* const> claims) {
 
 void Verifier::locate_errors(std::span<PendingClaim* const> claims) {
   std::vector<Pair> pairs;
+  std::vector<std::vector<Span>> suspects;  // By claim.
+  suspects.reserve(claims.size());
   for (const PendingClaim* pending : claims) {
-    for (auto& [span, pair] : suspects_of(*pending)) pairs.push_back(std::move(pair));
+    std::vector<Span>& spans = suspects.emplace_back();
+    for (auto& [span, pair] : suspects_of(*pending)) {
+      spans.push_back(std::move(span));
+      pairs.push_back(std::move(pair));
+    }
   }
   const std::vector<std::optional<Inference>> answers = ask(pairs);
   auto answer = answers.begin();
-  for (PendingClaim* pending : claims) {
-    Claim& claim = pending->claim;
+  for (std::size_t index = 0; index < claims.size(); ++index) {
+    Claim& claim = claims[index]->claim;
     std::vector<std::pair<double, Span>> gains;
-    for (auto& [span, pair] : suspects_of(*pending)) {
+    for (Span& span : suspects[index]) {
       const double belief = (answer++)->value_or(Inference()).entailment;
       gains.emplace_back(log_odds(belief) - log_odds(claim.signals.first_entailment.value_or(0)),
                          std::move(span));

@@ -5,7 +5,6 @@
 
 #include <embedded/summary_rules.h>
 
-#include "base/strings.h"
 #include "text/named_lists.h"
 
 // The entries of data/summary_rules.txt. The compiler looks them up, so they cost nothing at
@@ -26,15 +25,6 @@ consteval double rule_number(std::string_view name) {
     if (byte != '.') digits = digits * 10 + (byte - '0');
   }
   return divisor == 0 ? digits : digits / divisor;
-}
-
-/// Whether `test` holds for one of a list's phrases.
-template <typename Test>
-bool any_phrase(std::string_view list, const Test& test) {
-  while (!list.empty()) {
-    if (test(trim(take_until(list, ',')))) return true;
-  }
-  return false;
 }
 
 }  // namespace pith::summarizing

@@ -5,6 +5,7 @@
 #include <embedded/named_lists.h>
 
 #include "base/ascii.h"
+#include "base/strings.h"
 
 namespace pith {
 
@@ -23,6 +24,15 @@ constexpr std::string_view named_entry(std::string_view file, std::string_view n
 /// nothing at start-up, and an unknown name does not compile.
 consteval std::string_view named_list(std::string_view name) {
   return named_entry(embedded::named_lists, name);
+}
+
+/// Whether `test` holds for one of a list's phrases, which commas part.
+template <typename Test>
+bool any_phrase(std::string_view list, const Test& test) {
+  while (!list.empty()) {
+    if (test(trim(take_until(list, ',')))) return true;
+  }
+  return false;
 }
 
 }  // namespace pith
