@@ -47,6 +47,15 @@ std::optional<std::size_t> preamble_size(std::span<const Term> terms, bool befor
   return is_preamble ? std::optional<std::size_t>(content - terms.begin()) : std::nullopt;
 }
 
+/// Such as "98 words" or "Word count: 98", but not "Sentence: 20 years".
+bool is_word_count(std::span<const Term> terms) {
+  const auto is_unit = [](const Term& term) { return is_listed(term->spelling, "word words"); };
+  return terms.size() <= 4 && std::ranges::any_of(terms, is_unit) &&
+         std::ranges::all_of(terms, [&](const Term& term) {
+           return is_unit(term) || term->is_numeral() || term->is_stop || term->spelling == "count";
+         });
+}
+
 bool signs_off(std::string_view sentence) {
   const std::string lower = to_lower(sentence);
   return any_phrase(named_list("sign_off_phrases"),
@@ -122,7 +131,7 @@ class ClaimFinder {
       const std::string_view text = claims_[count - 1].range.in(summary_);
       const std::vector<Term> terms = dictionary_.read(text);
       const bool is_aside = text.starts_with('(') || text.find(':') != npos;
-      if (is_aside && terms.size() <= 4 && gives_length(terms)) {
+      if (is_aside && is_word_count(terms)) {
         claims_.erase(claims_.begin() + static_cast<std::ptrdiff_t>(count) - 1);
       } else if (signs_off(text)) {
         claims_[count - 1].kind = Kind::label;

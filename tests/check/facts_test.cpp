@@ -202,6 +202,9 @@ TEST(Claims, AChatModelsScaffoldingIsNoClaim) {
   EXPECT_THAT(claims("It is late. <think>It sank.</think>"), testing::SizeIs(2));
   EXPECT_THAT(claims("It is late. If you need it, wait."), testing::SizeIs(2));
   EXPECT_THAT(claims("It is late. Let me know about the 41 dead."), testing::SizeIs(2));
+  EXPECT_THAT(claims("It is late.\n\nWord count: 3"), ElementsAre("It is late."));
+  EXPECT_THAT(claims("It is late.\n\n- Sentence: 20 years"),
+              ElementsAre("It is late.", "Sentence: 20 years"));
   EXPECT_THAT(claims("## 41 Dead\n\nIt is late."), ElementsAre("41 Dead", "It is late."));
   EXPECT_THAT(claims("- **Cause:** fog.[1] It is **late**.\n"),
               ElementsAre("**Cause:** fog.[1]", "It is **late**."));
